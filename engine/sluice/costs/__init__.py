@@ -1,0 +1,1 @@
+"""Money, units, and what a project costs."""

@@ -1,0 +1,1 @@
+"""What a bundle knows, as typed values: the project, its requirements and its methods."""

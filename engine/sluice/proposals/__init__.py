@@ -1,0 +1,1 @@
+"""What can be proposed, and the record of how it was judged."""

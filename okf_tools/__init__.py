@@ -1,0 +1,1 @@
+"""Read, check, search and compare Open Knowledge Format bundles, in a folder or in git."""
