@@ -1,0 +1,1 @@
+"""Finding the lines that an approach is about, the clause that governs them, and its sentence."""
