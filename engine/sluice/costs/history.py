@@ -1,0 +1,145 @@
+"""The stored price history, `costs/prices.csv`."""
+
+import csv
+import io
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date
+from decimal import Decimal, InvalidOperation
+from functools import cache
+from itertools import islice
+from typing import Any, NamedTuple
+
+from okf_tools.errors import BadInput
+from sluice_gate.layout import PRICES
+
+ROLES = ("awarded", "bid", "estimate")
+
+
+class Price(NamedTuple):
+    """One earlier price, or a summary of several, whose `unit_price` is then their average."""
+
+    code: str
+    description: str
+    unit: str
+    quantity: Decimal | None
+    unit_price: Decimal
+    date: str = ""
+    """2024-03-01, 2024-03, 2024 or empty."""
+    project: str = ""
+    role: str = "awarded"
+    low: Decimal | None = None
+    high: Decimal | None = None
+    count: int | None = None  # type: ignore[assignment]  # hides tuple.count, which nobody needs
+
+
+COLUMNS = Price._fields
+_PLAIN = COLUMNS[: COLUMNS.index("low")]
+_BATCH = 500  # few enough rows alive at once to keep the garbage collector idle
+_FIX = "Correct it, or bring the table in with `sluice import prices FILE`."
+
+
+def parse(data: bytes) -> list[Price]:
+    """The rows of `costs/prices.csv`, in the file's order."""
+    return list(map(Price, *columns(data)))
+
+
+def columns(data: bytes) -> list[list[Any]]:
+    """The same values by column, in the order of `COLUMNS`, which is quicker and smaller."""
+    rows = csv.reader(io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", newline=""))
+    found: list[list[Any]] = [[] for _ in COLUMNS]
+    readers = [cache(_READERS.get(name, str)) for name in COLUMNS]  # most cells repeat
+    try:
+        header = tuple(next(rows, _PLAIN))
+        if header not in (_PLAIN, COLUMNS):
+            raise BadInput(f"{PRICES} must have the header {','.join(_PLAIN)}. {_FIX}")
+        done = 1
+        while batch := list(islice(rows, _BATCH)):
+            try:
+                filled = list(filter(any, batch))
+                cells = zip(*filled, strict=True) if filled else [()] * len(header)
+                for at, texts in zip(range(len(header)), cells, strict=True):
+                    found[at] += map(readers[at], texts)
+            except ValueError:
+                problem = next(_problems(batch, header, done + 1))
+                raise BadInput(f"{PRICES}, {problem}. {_FIX}") from None
+            done += len(batch)
+    except (UnicodeError, csv.Error) as error:
+        raise BadInput(f"{PRICES} is not a UTF-8 CSV table ({error}). {_FIX}") from None
+    return [column or [None] * len(found[0]) for column in found]
+
+
+def dump(rows: Iterable[Price]) -> bytes:
+    """The table, with the columns `low`, `high` and `count` only where a row is a summary."""
+    rows = list(rows)
+    header = COLUMNS if any(row[len(_PLAIN) :] != (None,) * 3 for row in rows) else _PLAIN
+    table = io.StringIO()
+    writer = csv.writer(table, lineterminator="\n")
+    writer.writerow(header)
+    writer.writerows(
+        [f"{value:f}" if type(value) is Decimal else value for value in row[: len(header)]]
+        for row in rows
+    )
+    return table.getvalue().encode()
+
+
+def first_day(text: str) -> date:
+    """The day that a stored date starts on: 2024 and 2024-01 both start on 1 January."""
+    try:
+        return date.fromisoformat(text + "-01" * (2 - text.count("-")))
+    except ValueError:
+        raise ValueError(f"{text!r} is not a date such as 2024-03-01, 2024-03 or 2024") from None
+
+
+def _problems(rows: list[list[str]], header: Sequence[str], first: int) -> Iterator[str]:
+    for number, row in enumerate(rows, first):
+        if not any(row):
+            continue
+        if len(row) != len(header):
+            yield f"row {number}: it has {len(row)} cells, and the header has {len(header)}"
+        for name, text in zip(header, row, strict=False):
+            try:
+                _READERS.get(name, str)(text)
+            except ValueError as error:
+                yield f"row {number}, {name}: {error}"
+
+
+def _number(text: str) -> Decimal:
+    try:
+        if (number := Decimal(text)).is_finite():
+            return number
+    except InvalidOperation:
+        pass
+    raise ValueError(f"{text!r} is not a plain number such as 1234.50")
+
+
+def _optional(text: str) -> Decimal | None:
+    return _number(text) if text else None
+
+
+def _count(text: str) -> int | None:
+    if text and not (text.isdecimal() and len(text) < 10):
+        raise ValueError(f"{text!r} is not a whole number of prices")
+    return int(text) if text else None
+
+
+def _date(text: str) -> str:
+    if text:
+        first_day(text)
+    return text
+
+
+def _role(text: str) -> str:
+    if text and text not in ROLES:
+        raise ValueError(f"{text!r} is not one of {', '.join(ROLES)}")
+    return text or "awarded"
+
+
+_READERS: dict[str, Callable[[str], object]] = {
+    "quantity": _optional,
+    "unit_price": _number,
+    "date": _date,
+    "role": _role,
+    "low": _optional,
+    "high": _optional,
+    "count": _count,
+}
