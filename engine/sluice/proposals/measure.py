@@ -11,6 +11,9 @@ Lever = Literal["reduce", "remove", "substitute", "reprice", "add", "recur"]
 Basis = Literal["history", "method", "expert", "assumed"]
 Kind = Literal["design", "price"]
 
+AMOUNT_LEVERS = ("add", "recur")
+"""These stand beside the schedule. Every other lever changes a line."""
+
 
 class Range(Model):
     """An uncertain value: triangular, unless evidence gave it `quantiles`."""
@@ -47,6 +50,14 @@ class Evidence(Model):
     """At most 60 of them, for the report's chart."""
 
 
+class Stated(Model):
+    """What a proposer said of a line. It is checked against the schedule, and never used."""
+
+    code: str | None = None
+    quantity: Decimal | None = None
+    unit_price: Decimal | None = None
+
+
 class Change(Model):
     """One pull of a lever.
 
@@ -56,6 +67,7 @@ class Change(Model):
 
     lever: Lever
     line: str | None = None
+    stated: Stated | None = None
     target: str = ""
     """What replaces the line (a code or a name), or what an amount is for."""
     target_description: str = ""
@@ -63,6 +75,8 @@ class Change(Model):
     evidence: Evidence | None = None
     factor: Decimal = Decimal(1)
     """Units of the substitute for each unit of the line."""
+    part: Decimal = Decimal(100)
+    """How much of the line is substituted, in percent."""
     effect: Literal["cost", "saving"] = "cost"
     """Whether the amount of an `add` or a `recur` is paid or gained."""
     account: Literal["investment", "operating"] = "investment"
@@ -83,14 +97,34 @@ class Citation(Model):
     quote: str
 
 
+class Note(Model):
+    """An expert's feedback that shaped a measure or concerns it, in their own words."""
+
+    path: str
+    kind: str
+    author: str
+    text: str
+
+
+class Learned(Model):
+    """How far earlier results moved a method's range, and the verdicts that they came from."""
+
+    factor: Decimal
+    verdicts: tuple[str, ...]
+
+
 class Measure(Model):
     approach: str
     """The id of the mandate's approach, or of the method or price finding that stands for one."""
     text: str
     changes: tuple[Change, ...] = ()
     requirement: Citation | None = None
+    further_requirements: tuple[Citation, ...] = ()
+    """For the lines that `requirement` does not govern."""
     method: str | None = None
-    """The path of the method that gave the range."""
+    """The path of the method that it applies."""
+    learned: Learned | None = None
+    notes: tuple[Note, ...] = ()
     drawbacks: str = ""
     verification: str = ""
     """How to tell afterwards that the saving was made."""

@@ -40,7 +40,7 @@ class Economics(Model):
     gross: Decimal
     """What the lines fall by, and any one-off gain in year 0."""
     costs: Decimal
-    """What must be spent in year 0."""
+    """What must be spent in year 0, including what any line rises by."""
     later: Decimal
     """The present value of later savings, less later costs."""
     shared: Decimal
@@ -86,10 +86,27 @@ class Judged(Model):
 
     decision: Literal["approved", "approved_with_adjustment", "rejected"]
     reviewer: str
+    human: bool = True
     rationale: str
     run: str
     scale: Decimal = Decimal(1)
     """What an adjustment multiplies the whole distribution by. `saving` includes it."""
+
+
+class Earlier(Model):
+    """A verdict on this measure or on one like it."""
+
+    id: str
+    text: str
+    """The measure that was judged."""
+    decision: str
+    reviewer: str
+    human: bool = True
+    rationale: str
+    category: str | None = None
+    adjusted_saving: Decimal | None = None
+    source: str = "record"
+    """`record`, `inbox` (which has passed no gate), or the name of a library."""
 
 
 class Proposal(Measure):
@@ -111,5 +128,6 @@ class Proposal(Measure):
     waivers: tuple[Waiver, ...] = ()
     recalled: tuple[str, ...] = ()
     """The ids of the verdicts that informed it."""
+    earlier: tuple[Earlier, ...] = ()
     judged: Judged | None = None
     attempts: int = 1

@@ -1,0 +1,75 @@
+"""Experts' feedback: pages of `type: Feedback` that steer every later run.
+
+Verdicts and new methods are feedback too, but have types of their own.
+"""
+
+import posixpath
+from typing import Annotated, Literal, Self
+
+from pydantic import ConfigDict, model_validator
+
+from okf_tools.concepts import Concept
+from sluice.models import Model, OneOrMore
+from sluice.proposals.approach import AnyCase, Approach, Name, StatedChange, Text, Values
+from sluice.proposals.measure import Note
+from sluice_gate.layout import FORMAT, require_format
+from sluice_gate.schedule import Line
+
+FeedbackKind = Literal["correction", "direction", "withdrawal", "waiver", "link", "context"]
+
+_NEEDS: dict[FeedbackKind, tuple[tuple[str, ...], ...]] = {
+    "correction": (("lines", "codes"), ("percent", "price")),
+    "withdrawal": (("approach",),),
+    "waiver": (("requirement",),),
+    "link": (("requirement",), ("lines", "codes", "approach")),
+}
+"""For each kind, groups of keys. One key of each group must be given."""
+
+
+class Feedback(Model):
+    model_config = ConfigDict(extra="ignore")
+
+    path: str
+    title: str
+    kind: Annotated[FeedbackKind, AnyCase]
+    author: Name
+    text: Text
+    """The page's body: the expert's own words."""
+    lines: OneOrMore[Name] = ()
+    codes: OneOrMore[Name] = ()
+    approach: Name | None = None
+    requirement: Name | None = None
+    percent: Values | None = None
+    price: Values | None = None
+    change: OneOrMore[StatedChange] = ()
+
+    @classmethod
+    def of(cls, concept: Concept) -> Self:
+        require_format(concept.meta.get("format", FORMAT), concept.path)
+        page = {"path": concept.path, "title": concept.title, "text": concept.body}
+        return cls.read({**concept.meta, **page}, concept.path)
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        for keys in _NEEDS.get(self.kind, ()):
+            if not any(getattr(self, key) for key in keys):
+                raise ValueError(f"a {self.kind} needs `{'` or `'.join(keys)}`")
+        return self
+
+    def concerns(self, approach: str, line: Line | None) -> bool:
+        """Whether it is about this line of this approach. What it does not name is not narrowed."""
+        if self.approach not in (None, approach):
+            return False
+        if not (self.lines or self.codes):
+            return True
+        return line is not None and (line.line in self.lines or line.code.startswith(self.codes))
+
+    @property
+    def note(self) -> Note:
+        return Note(path=self.path, kind=self.kind, author=self.author, text=self.text)
+
+    @property
+    def direction(self) -> Approach:
+        """A direction as an approach, named after its file."""
+        name = posixpath.basename(self.path).removesuffix(".md")
+        return Approach(id=name, text=self.text, requirement=self.requirement, change=self.change)
