@@ -1,0 +1,59 @@
+"""Terms: the words of a text, each with the other names that the trade has for it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from sluice.grounding.words import Phrase, stems
+from sluice.resources import SHARED
+
+_LONGEST = 4
+
+
+@dataclass(frozen=True)
+class Term:
+    words: Phrase
+    synonyms: tuple[Phrase, ...] = ()
+
+    @property
+    def names(self) -> tuple[Phrase, ...]:
+        return (self.words, *self.synonyms)
+
+    def found_in(self, words: frozenset[str]) -> Phrase:
+        """The name by which `words` has this term, if any. Schedules invert names, so order is
+        ignored: "Excavation, Common" has "common excavation"."""
+        return next((name for name in self.names if words.issuperset(name)), ())
+
+
+def terms(text: str) -> tuple[Term, ...]:
+    return tuple(dict.fromkeys(terms_of(stems(text))))
+
+
+def terms_of(words: Sequence[str]) -> Iterator[Term]:
+    """Left to right, taking the longest name that the glossary knows."""
+    glossary, at = _glossary(), 0
+    while at < len(words):
+        phrases = (tuple(words[at : at + size]) for size in range(_LONGEST, 1, -1))
+        phrase = next((phrase for phrase in phrases if phrase in glossary), (words[at],))
+        yield Term(phrase, glossary.get(phrase, ()))
+        at += len(phrase)
+
+
+@cache
+def _glossary() -> dict[Phrase, tuple[Phrase, ...]]:
+    synonyms: dict[Phrase, list[Phrase]] = defaultdict(list)
+    for row in (SHARED / "glossary.txt").read_text(encoding="utf-8").splitlines():
+        if row.startswith("#"):
+            continue
+        same, _, narrower = row.partition(">")
+        for name in _names(same):
+            synonyms[name] += _names(f"{same},{narrower}")
+    return {
+        name: tuple(other for other in dict.fromkeys(others) if other != name)
+        for name, others in synonyms.items()
+    }
+
+
+def _names(row: str) -> list[Phrase]:
+    return [name for name in map(stems, row.split(",")) if name]

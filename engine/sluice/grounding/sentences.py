@@ -1,0 +1,84 @@
+"""The sentences of a clause, and how much each one reads as a rule that can be quoted."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from sluice.grounding.words import stem_set
+
+_HEADING = re.compile(r"#+ .*|(?:\(\w{1,2}\)|\d{1,2}\.|[a-z]\.) [A-Z][^.]{0,70}")
+_ITEM = re.compile(r"[-*+>|] |\d{1,2}[.)] |\(\w{1,2}\) |[a-z]\. ")
+# Text taken from a PDF has margin and page numbers between its sentences.
+_END = re.compile(r"(?<=[.!?])(?<!\bNo\.)(?<!e\.g\.)(?<!i\.e\.)\s+(?:[\d.]+\s+)*(?=[A-Z“\"])")
+_TRAILING_NUMBERS = re.compile(r"(?<=[a-z)]\.)(?:\s+[\d.]+)+$|(?<=\d\.)(?:\s+[\d.]+)+$")
+_LEADING_MARKS = re.compile(r"^(?:[-*+>]\s+|[\d.]+\s+(?=[\d.]*\s*[A-Z][a-z]))+")
+
+_SIGNS = tuple(
+    (re.compile(pattern, re.IGNORECASE), factor)
+    for pattern, factor in (
+        (r"\b(?:shall|must|may|is to|are to|required|allowed|permitted|prohibited)\b", 1.6),
+        (
+            r"\b(?:minimum|maximum|at least|at most|exceed|(?:less|more|greater) than|only"
+            r"|(?:shall|must|may|will) not|unless|limited to|between)\b",
+            1.25,
+        ),
+        (r"\b(?:shown|indicated|specified) (?:on|in) the (?:plans|drawings)", 1.15),
+        (r"\b(?:paid|payment|pay item|pay factor|will be measured|cost of|compensation)\b", 0.35),
+        (r"\b(?:submit\w*|certif\w+|sampl\w+|notif\w+)\b", 0.7),
+        (r"^.{0,70} shall be in accordance with [^,]{0,25}$", 0.7),
+        (r"…|\.{4}|_{3}|\|", 0.3),
+        (r"[^.!?”\")*]$", 0.5),
+        (r"^(?:this|these|it|they|such|however|otherwise)\b", 0.8),
+        (r"^(?-i:[a-z])", 0.5),
+        (r"^.{0,35}$", 0.6),
+        (r"^.{330}", 0.7),
+        (r"^.{520}", 0.5),
+        (r"\d{3}\.\d\d \d+ ", 0.6),
+    )
+)
+"""What makes a sentence a better or a worse quote, and the factor for it."""
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    words: frozenset[str]
+    heading: frozenset[str]
+    """The words of the subheading that it stands under."""
+    force: float
+
+
+@lru_cache(maxsize=4096)
+def sentences(body: str) -> tuple[Sentence, ...]:
+    found = []
+    for heading, paragraph in _paragraphs(body):
+        for piece in _END.split(paragraph):
+            if text := _TRAILING_NUMBERS.sub("", _LEADING_MARKS.sub("", piece)):
+                found.append(Sentence(text, stem_set(text), stem_set(heading), _force(text)))
+    return tuple(found)
+
+
+def _paragraphs(body: str) -> Iterator[tuple[str, str]]:
+    """Each run of text on one line, with the subheading above it."""
+    heading, parted = "", False
+    rows: list[str] = []
+    for row in (" ".join(row.split()) for row in body.splitlines()):
+        is_heading = _HEADING.fullmatch(row)
+        if is_heading or _ITEM.match(row) or (parted and row[:1].isupper()):
+            yield heading, " ".join(rows)
+            rows = []
+        if is_heading:
+            heading = row
+        elif row:
+            rows.append(row)
+        parted = not row
+    yield heading, " ".join(rows)
+
+
+def _force(text: str) -> float:
+    force = 1.0
+    for sign, factor in _SIGNS:
+        if sign.search(text):
+            force *= factor
+    return force
