@@ -7,11 +7,15 @@ from typing import Any, Self
 from okf_tools import frontmatter
 from okf_tools.errors import BadInput
 
-RESERVED = frozenset({"index.md", "log.md"})
+INDEX = "index.md"
+LOG = "log.md"
+RESERVED = frozenset({INDEX, LOG})
+MAX_BYTES = 32 * 2**20
+"""Of one Markdown file."""
 
 
 def is_concept_path(path: str) -> bool:
-    return path.endswith(".md") and posixpath.basename(path) not in RESERVED
+    return path.endswith(".md") and path[path.rfind("/") + 1 :] not in RESERVED
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,8 @@ class Concept:
 
     @classmethod
     def parse(cls, path: str, data: bytes) -> Self:
+        if len(data) > MAX_BYTES:
+            raise BadInput(f"{path} is over {MAX_BYTES >> 20} MB. Split it.")
         try:
             document = frontmatter.parse(data.decode())
         except UnicodeDecodeError:
@@ -29,6 +35,14 @@ class Concept:
         except frontmatter.FrontmatterError as error:
             raise BadInput(f"{path}, {error}.") from None
         return cls(path, document.meta or {}, document.body)
+
+    @classmethod
+    def salvage(cls, path: str, data: bytes) -> Self:
+        """Never fails: a file that `parse` refuses has no fields, and is all body."""
+        try:
+            return cls.parse(path, data)
+        except BadInput:
+            return cls(path, {}, "" if len(data) > MAX_BYTES else data.decode(errors="replace"))
 
     def text(self, key: str) -> str:
         """A field as it was typed, or "" where it is absent."""
@@ -42,3 +56,7 @@ class Concept:
     @property
     def title(self) -> str:
         return self.text("title") or posixpath.basename(self.path).removesuffix(".md")
+
+    @property
+    def tags(self) -> list[str]:
+        return [str(tag) for _, tag in frontmatter.entries(self.meta, "tags")]

@@ -30,6 +30,9 @@ _SCALAR: Any = yaml.ScalarEvent
 _ALIAS: Any = yaml.AliasEvent
 _END: Any = yaml.CollectionEndEvent
 
+Keys = tuple[str | int, ...]
+"""The way to a nested value: `("sources", 0, "resource")`."""
+
 
 class FrontmatterError(BadInput):
     """Frontmatter that cannot be read. `line` counts from the top of the file."""
@@ -48,7 +51,7 @@ class DuplicateKey(FrontmatterError):
 
 
 class Field(NamedTuple):
-    """Where a top-level key stands: its line, and the text from the key's end to the value's."""
+    """A line, and a span of the file's text."""
 
     line: int
     start: int
@@ -60,6 +63,7 @@ class Document(NamedTuple):
 
     meta: dict[str, Any] | None
     fields: dict[str, Field]
+    """Where each top-level key stands, from the key's end to the value's."""
     body: str
     body_line: int
 
@@ -82,6 +86,43 @@ def parse(text: str) -> Document:
     return Document(
         meta, reader.fields, text[closing.end() :], text.count("\n", 0, closing.end()) + 1
     )
+
+
+def skip(text: str) -> Document:
+    """The body alone, for a file whose frontmatter cannot be read."""
+    opening = _OPENING.match(text)
+    closing = _CLOSING.search(text, opening.end()) if opening else None
+    start = closing.end() if closing else 0
+    return Document(None, {}, text[start:], text.count("\n", 0, start) + 1)
+
+
+def entries(meta: Mapping[str, Any], key: str) -> list[tuple[Keys, Any]]:
+    """The items of a field that holds a list. As OKF asks, a lone value is a list of one."""
+    value = meta.get(key)
+    if isinstance(value, list):
+        return [((key, at), item) for at, item in enumerate(value)]
+    return [] if value is None or value == "" else [((key,), value)]
+
+
+def places(text: str) -> dict[Keys, Field]:
+    """Where each value stands, at any depth, in a file that `parse` accepts."""
+    found: dict[Keys, Field] = {}
+    opening = _OPENING.match(text)
+    if not opening or not (closing := _CLOSING.search(text, opening.end())):
+        return found
+    offset = opening.end()
+    nodes: list[tuple[Keys, Any]] = [
+        ((), yaml.compose(text[offset : closing.start()], yaml.CBaseLoader))
+    ]
+    for keys, node in nodes:
+        if isinstance(node, yaml.MappingNode):
+            nodes += [((*keys, key.value), value) for key, value in node.value]
+        elif isinstance(node, yaml.SequenceNode):
+            nodes += [((*keys, at), item) for at, item in enumerate(node.value)]
+        if keys:
+            start, end = node.start_mark, node.end_mark
+            found[keys] = Field(start.line + 2, offset + start.index, offset + end.index)
+    return found
 
 
 def set_value(text: str, key: str, value: object) -> str:

@@ -1,0 +1,125 @@
+"""Where an index and the concepts below it disagree, and the edits that settle it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from okf_tools import index_file
+from okf_tools.check.survey import Survey
+from okf_tools.concepts import INDEX, Concept, is_concept_path
+from okf_tools.index_file import Listing, says
+from okf_tools.indexes import concept_listing, folder_listing
+from okf_tools.links import folder_of, folders_above
+
+
+class Outdated(NamedTuple):
+    index: str
+    line: int
+    field: str
+    listing: Listing
+
+
+def unlisted(survey: Survey) -> Iterator[tuple[str, Listing]]:
+    """Each concept or folder that the nearest index above it leaves out."""
+    members: dict[str, list[str]] = {}
+    for folder, files in survey.by_folder.items():
+        concepts = [path for path in files if path in survey.concepts]
+        if folder.startswith(survey.unindexed) or not concepts:
+            continue
+        for index in _indexes_above(survey, concepts[0]):
+            members.setdefault(index, []).extend(concepts)
+            concepts = [folder_of(index)]
+    for index, paths in members.items():
+        yield from ((index, item) for item in _left_out(survey, index, paths))
+
+
+def outdated(survey: Survey) -> Iterator[Outdated]:
+    """Each concept whose entries all give another description than the concept does."""
+    for index in _indexes(survey):
+        destinations = survey.destinations[folder_of(index)]
+        wrong: dict[str, Outdated] = {}
+        right = set()
+        for target, line, title, description in survey.files[index].entries:
+            path = destinations.get(target) or ""
+            concept = survey.concepts.get(path)
+            if not concept or "#" in target:
+                continue
+            if description and concept.description and not says(description, concept.description):
+                field = "description"
+            elif concept.title and not says(title, concept.title):
+                field = "title"
+            else:
+                right.add(path)
+                continue
+            wanted = concept.description or description if description else ""
+            listing = Listing(path, concept.title or title, wanted)
+            wrong.setdefault(path, Outdated(index, line, field, listing))
+        yield from (found for path, found in wrong.items() if path not in right)
+
+
+def repairs(survey: Survey) -> dict[str, bytes]:
+    """The new bytes of each index that has drifted. No other file changes, and none is made."""
+    add: dict[str, list[Listing]] = {}
+    reword: dict[str, dict[str, Listing]] = {}
+    for index, listing in unlisted(survey):
+        add.setdefault(index, []).append(listing)
+    for index, _, _, listing in outdated(survey):
+        reword.setdefault(index, {})[listing.path] = listing
+    edits = {}
+    for index in _indexes(survey):
+        drop = list(_gone(survey, index))
+        if drop or index in add or index in reword:
+            text = (survey.bundle.read(index) or b"").decode()
+            edits[index] = index_file.amend(
+                index, text, add=add.get(index, ()), reword=reword.get(index, {}), drop=drop
+            ).encode()
+    return edits
+
+
+def _indexes(survey: Survey) -> list[str]:
+    return [f + INDEX for f in survey.by_folder if _is_kept_up(survey, f + INDEX)]
+
+
+def _is_kept_up(survey: Survey, index: str) -> bool:
+    """An index that cannot be read has an error of its own, and is left alone."""
+    summary = survey.files.get(index)
+    return bool(summary and summary.is_readable and not index.startswith(survey.unindexed))
+
+
+def _indexes_above(survey: Survey, path: str) -> Iterator[str]:
+    for folder in folders_above(path):
+        if _is_kept_up(survey, folder + INDEX):
+            yield folder + INDEX
+        elif folder + INDEX in survey.files:
+            return
+
+
+def _left_out(survey: Survey, index: str, paths: list[str]) -> Iterator[Listing]:
+    home = folder_of(index)
+    listed = {path.removesuffix(f"/{INDEX}") for path in survey.leads_to(index)}
+    entered = {folder_of(path) for path in listed}
+    missing: dict[str, None] = {}
+    for path in paths:
+        if path.rstrip("/") in listed or path in entered:
+            continue
+        between = [folder for folder in folders_above(path) if len(folder) > len(home)]
+        if not any(folder[:-1] in listed for folder in between):
+            # An index that lists some of a folder's concepts one by one should list them all.
+            missing[path if not between or between[0] in entered else between[-1]] = None
+    for path in missing:
+        if summary := survey.concepts.get(path):
+            meta = {
+                "type": summary.type,
+                "title": summary.title,
+                "description": summary.description,
+            }
+            yield concept_listing(Concept(path, meta, ""))
+        else:
+            yield folder_listing(path, has_index=path + INDEX in survey.files)
+
+
+def _gone(survey: Survey, index: str) -> Iterator[str]:
+    for target, *_ in survey.files[index].entries:
+        path = index_file.subject(index, target)
+        is_folder = target.endswith(("/", f"/{INDEX}"))
+        if path and path not in survey.existing and (is_folder or is_concept_path(path)):
+            yield path

@@ -1,0 +1,95 @@
+"""All that the bundle-wide work needs to know of each file, cached by the file's git id."""
+
+import re
+from collections.abc import Sequence
+
+import msgspec
+
+from okf_tools import cache, index_file, links, markdown
+from okf_tools.bundle import Bundle, blob_id
+from okf_tools.check.page import Page, kind_of
+from okf_tools.check.table import FILE_RULES
+from okf_tools.concepts import MAX_BYTES, Concept
+from okf_tools.parallel import in_batches
+
+_HTML_ANCHOR = re.compile(r"""<[a-zA-Z][^<>]{0,500}?\s(?:id|name)=["']?([^\s"'<>]+)""")
+
+
+class Summary(msgspec.Struct, array_like=True, frozen=True, gc=False):
+    is_readable: bool
+    type: str
+    title: str
+    description: str
+    keys: str
+    """The top-level keys, one on each line."""
+    stale_after: tuple[str, int] | None
+    targets: tuple[str, ...]
+    """Of the links that are not URLs, but without those to an anchor that this file has."""
+    lines: tuple[int, ...]
+    """The line of each target."""
+    path_fields: tuple[tuple[str, int], ...]
+    headings: str
+    """Headings and HTML anchors, one on each line."""
+    entries: tuple[tuple[str, int, str, str], ...]
+    """Of an index: target, line, title and description."""
+    problems: tuple[tuple[str, int, str], ...]
+    """What the rules for single files found: rule, line and message."""
+
+    def anchors(self) -> set[str]:
+        return markdown.anchors(self.headings.split("\n"))
+
+
+def summarise(page: Page) -> Summary:
+    concept, body = Concept("", page.fields, ""), page.document.body
+    headings = [heading.text for heading in page.outline.headings]
+    if "id=" in body or "name=" in body:
+        headings += [f"{{#{name}}}" for name in _HTML_ANCHOR.findall(body)]
+    inner = [link for link in page.outline.links if not links.is_external(link.target)]
+    if any(link.target.startswith("#") for link in inner):
+        own = {f"#{anchor}" for anchor in markdown.anchors(headings)}
+        inner = [link for link in inner if link.target not in own]
+    stale_after = concept.text("stale_after")
+    listed = index_file.entries(body.encode(), page.outline) if "index" in page.kind else ()
+    return Summary(
+        is_readable=not (page.error or page.is_too_large),
+        type=concept.type,
+        title=concept.text("title"),
+        description=concept.text("description"),
+        keys="\n".join(page.fields),
+        stale_after=(stale_after, page.line(("stale_after",))) if stale_after else None,
+        targets=tuple([link.target for link in inner]),
+        lines=tuple([link.line for link in inner]),
+        path_fields=tuple((path, page.line(keys)) for keys, path in links.path_fields(page.fields)),
+        headings="\n".join(headings),
+        entries=tuple(entry[:4] for entry in listed),
+        problems=tuple([(rule.name, *found) for rule in FILE_RULES for found in rule.find(page)]),
+    )
+
+
+def summaries(bundle: Bundle, version: str, *, cached: bool) -> dict[str, Summary]:
+    """The summary of each Markdown file, by path."""
+    ids = bundle.identify([path for path in bundle.paths if path.endswith(".md")])
+    keys = {path: oid + kind_of(path) for path, oid in ids.items()}
+    file = cache.location("summaries", bundle.home, version) if cached and bundle.home else None
+    known = (cache.load(file, dict[str, Summary]) if file else None) or {}
+
+    def read(paths: Sequence[str]) -> bytes:
+        made = []
+        for path, data in zip(paths, bundle.read_many(paths, MAX_BYTES + 1), strict=True):
+            # A file that was saved since it was hashed must not be cached under its old id.
+            unchanged = blob_id(data, "sha1" if len(ids[path]) == 40 else "sha256") == ids[path]
+            made.append((unchanged, summarise(Page(data, kind_of(path), version))))
+        return msgspec.msgpack.encode(made)
+
+    missing = [path for path, key in keys.items() if key not in known]
+    decode = msgspec.msgpack.Decoder(list[tuple[bool, Summary]]).decode
+    made = [pair for batch in in_batches(read, missing) for pair in decode(batch)]
+    fresh = {path: summary for path, (_, summary) in zip(missing, made, strict=True)}
+    known |= {
+        keys[p]: fresh[p] for p, (unchanged, _) in zip(missing, made, strict=True) if unchanged
+    }
+    if file and missing:
+        if len(known) > 2 * len(keys):
+            known = {key: known[key] for key in keys.values() if key in known}
+        cache.store(file, known)
+    return {path: known.get(key) or fresh[path] for path, key in keys.items()}

@@ -1,0 +1,45 @@
+"""Spread the parsing of many files over the machine's cores."""
+
+import gc
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+BATCH = 128
+MAX_WORKERS = 8
+
+_work: Callable[[Any], Any]
+
+
+def in_batches(work: Callable[[Sequence[Item]], Result], items: Sequence[Item]) -> Iterator[Result]:
+    """`work` done on each batch of `items`, in order. It may be a closure: workers are forked."""
+    batches = [items[at : at + BATCH] for at in range(0, len(items), BATCH)]
+    # Forking is safe only on Linux and with no other thread. It pays from a few batches on.
+    can_fork = sys.platform == "linux" and threading.active_count() == 1
+    workers = min(len(os.sched_getaffinity(0)), len(batches) // 3, MAX_WORKERS) if can_fork else 1
+    if workers < 2:
+        yield from map(work, batches)
+        return
+
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    with ProcessPoolExecutor(workers, get_context("fork"), _adopt, (work,)) as pool:
+        yield from pool.map(_do, batches)
+
+
+def _adopt(work: Callable[[Any], Any]) -> None:
+    global _work
+    _work = work
+    gc.freeze()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers for an interrupt.
+
+
+def _do(batch: Sequence[Any]) -> Any:
+    return _work(batch)

@@ -1,0 +1,73 @@
+"""What a person typed, as an FTS5 expression, and the passage of a text that best answers it."""
+
+import os
+import re
+from collections import Counter
+from itertools import islice
+from typing import NamedTuple, Self
+
+import Stemmer
+
+MAX_TERMS = 64
+SNIPPET_LENGTH = 200
+
+_WORD = re.compile(r"[^\W_]+")
+# `203.09` and `order_id` are each one term, whose words must stand together.
+_TERM = re.compile(r"\d+(?:[.-]\d+)+|\w+")
+_QUOTED = re.compile(r'(?<!\w)["“]([^"“”]+)["”]')
+_FILLERS = frozenset(
+    "a an and are as at be by can do does for from how i if in is it of on or so that the this to "
+    "was we what when where which who why with".split()
+)
+_MAX_MATCHES = 2000
+
+
+class Query(NamedTuple):
+    text: str
+    match: str
+    """Holds only quoted words, so that nothing typed is read as an operator."""
+    terms: tuple[str, ...]
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        text = text.encode(errors="replace").decode().strip()
+        phrases = _terms(_QUOTED.findall(text))
+        words = _terms(_TERM.findall(_QUOTED.sub(" ", text)))
+        words = [word for word in words if word not in _FILLERS] or ([] if phrases else words)
+        terms = (*phrases, *words)[:MAX_TERMS]
+        anything = " OR ".join(f'"{term}"' for term in terms)
+        required = "".join(f'"{phrase}" AND ' for phrase in phrases[:MAX_TERMS])
+        return cls(text, f"{required}({anything})" if terms else "", terms)
+
+    def snippet(self, text: str) -> str:
+        """The passage with the most different terms, on one line. Its start, if it has none."""
+        start = self._best_start(text)
+        lead = text[max(start - SNIPPET_LENGTH // 4, 0) : start]
+        if len(lead) < start:
+            lead = re.sub(r"^(?:.*(?:[.!?]\s|\n\n)|\S*)", "", lead, flags=re.DOTALL)
+        start -= len(lead)
+        words = text[start : start + SNIPPET_LENGTH].split()
+        is_cut = bool(text[start + SNIPPET_LENGTH :].strip())
+        passage = " ".join(words[:-1] if is_cut and len(words) > 1 else words)
+        return ("… " if text[:start].strip() else "") + passage + (" …" if is_cut else "")
+
+    def _best_start(self, text: str) -> int:
+        stem = Stemmer.Stemmer("porter").stemWord
+        beginnings = (os.path.commonprefix([term, stem(term)]) or term for term in self.terms)
+        choices = "|".join("(" + b.replace(" ", r"[\W_]+") + ")" for b in beginnings)
+        found = re.finditer(rf"\b(?:{choices})", text, re.IGNORECASE)
+        matches = [(m.start(), m.lastindex) for m in islice(found, _MAX_MATCHES)]
+        window: Counter[int | None] = Counter()
+        best, most, first = 0, 0, 0
+        for at, term in matches:
+            window[term] += 1
+            while at - matches[first][0] > SNIPPET_LENGTH * 2 // 3:
+                window[matches[first][1]] -= 1
+                first += 1
+            if len(+window) > most:
+                best, most = matches[first][0], len(+window)
+        return best
+
+
+def _terms(texts: list[str]) -> list[str]:
+    return [*dict.fromkeys(filter(None, (" ".join(_WORD.findall(t.lower())) for t in texts)))]
