@@ -71,5 +71,9 @@ class Feedback(Model):
     @property
     def direction(self) -> Approach:
         """A direction as an approach, named after its file."""
-        name = posixpath.basename(self.path).removesuffix(".md")
+        name = page_name(self.path)
         return Approach(id=name, text=self.text, requirement=self.requirement, change=self.change)
+
+
+def page_name(path: str) -> str:
+    return posixpath.basename(path).removesuffix(".md")

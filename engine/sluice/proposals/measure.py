@@ -130,7 +130,7 @@ class Measure(Model):
     """How to tell afterwards that the saving was made."""
     claimed_saving: Decimal | None = None
     excludes: tuple[str, ...] = ()
-    """Approaches that cannot be carried out with this one."""
+    """What cannot be carried out with this one. A run turns these names into proposal ids."""
     requires: tuple[str, ...] = ()
     uses: dict[str, Decimal] = {}  # noqa: RUF012
     """How much it takes of each of the package's named limits."""

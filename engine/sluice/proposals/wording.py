@@ -14,7 +14,9 @@ def number(value: Decimal) -> str:
 
 def amount(value: Decimal) -> str:
     """A price or an amount: grouped, with at least two decimals unless it is whole as stored."""
-    return f"{value:,f}" if value == round(value, 0) or value != round(value, 2) else f"{value:,.2f}"
+    return (
+        f"{value:,f}" if value == round(value, 0) or value != round(value, 2) else f"{value:,.2f}"
+    )
 
 
 def name(line: Line) -> str:

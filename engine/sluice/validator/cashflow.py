@@ -67,7 +67,9 @@ class Cashflow:
     def likely(self) -> list[Decimal]:
         return [value.likely for value in self.ranges]
 
-    def saved(self, values: Sequence[Value], number: Callable[[Decimal], Value]) -> dict[str, Value]:
+    def saved(
+        self, values: Sequence[Value], number: Callable[[Decimal], Value]
+    ) -> dict[str, Value]:
         """The fraction saved on each line. Cuts compound: two of 30% make 51%."""
         kept: dict[str, Value] = {}
         for effect, value in zip(self.effects, values, strict=True):

@@ -1,0 +1,1 @@
+"""How earlier verdicts reach a run. There is no other way in."""

@@ -1,0 +1,91 @@
+"""What a run remembers: verdicts that bind it, and verdicts that only advise it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+
+from sluice.proposals.proposal import Earlier, Proposal
+from sluice.review.standing import Ruling
+from sluice_gate.schedule import Line
+
+MOST_RECALLED = 3
+"""For each candidate, so that a prompt does not grow with the record."""
+
+APPROVALS = ("approved", "approved_with_adjustment")
+
+
+@dataclass(frozen=True)
+class Precedent:
+    """A verdict with the proposal that it was given on."""
+
+    verdict: Earlier
+    proposal: Proposal
+    realised: Decimal | None = None
+    """What the ledger says that it came to."""
+
+    @property
+    def is_local(self) -> bool:
+        """Whether its line numbers are this project's."""
+        return self.verdict.source in ("record", "inbox")
+
+
+def precedent(ruling: Ruling, source: str = "record") -> Precedent:
+    fields = ("id", "decision", "reviewer", "human", "rationale", "category", "adjusted_saving")
+    stated = {name: getattr(ruling, name) for name in fields}
+    return Precedent(Earlier(**stated, text=ruling.proposal.text, source=source), ruling.proposal)
+
+
+@dataclass(frozen=True)
+class Memory:
+    standing: Mapping[str, Ruling] = field(default_factory=dict)
+    """This project's own verdicts, oldest first. Only these set a figure or hold back a draft."""
+    precedents: Sequence[Precedent] = ()
+
+    def binding(self, measure_id: str, schedule: Mapping[str, Line]) -> Ruling | None:
+        """The verdict on this very measure, while its lines are as the expert saw them."""
+        ruling = self.standing.get(measure_id)
+        unchanged = ruling and all(
+            schedule.get(line.line) == line for line in ruling.proposal.lines
+        )
+        return ruling if unchanged else None
+
+    def similar(self, lines: Iterable[Line], method: str | None, own: str = "") -> list[Earlier]:
+        """Verdicts on this measure, its lines, its items or its method: closest first, then latest."""
+        closeness: dict[int, int] = defaultdict(int)
+        for key, weight in _keys(lines, method, own, local=True).items():
+            for at in self._index.get(key, ()):
+                closeness[at] += weight
+        ranked = sorted(closeness, key=lambda at: (-closeness[at], -at))
+        return [self.precedents[at].verdict for at in ranked[:MOST_RECALLED]]
+
+    @cached_property
+    def _index(self) -> Mapping[tuple[str, str], list[int]]:
+        index = defaultdict(list)
+        for at, earlier in enumerate(self.precedents):
+            judged = earlier.proposal
+            for key in _keys(judged.lines, judged.method, judged.id, earlier.is_local):
+                index[key].append(at)
+        return index
+
+
+def standing_of(earlier: Iterable[Earlier]) -> float:
+    """How far to trust a candidate in the ranking: each rejection of its like halves it."""
+    return 0.5 ** sum(verdict.decision == "rejected" for verdict in earlier)
+
+
+def family(line: Line) -> str:
+    """Lines are alike when their codes start alike, such as 203-02000 and 203-02070."""
+    return re.split(r"\W", line.code)[0][:4]
+
+
+def _keys(
+    lines: Iterable[Line], method: str | None, measure_id: str, local: bool
+) -> dict[tuple[str, str], int]:
+    keys = {("id", measure_id): 1000, ("method", method or ""): 1}
+    for line in lines:
+        keys["line", line.line if local else ""] = 4
+        keys["item", f"{line.code} {line.description}".strip()] = 2
+    return {key: weight for key, weight in keys.items() if key[1]}

@@ -1,0 +1,1 @@
+"""A run: recall, propose, judge, choose the package, and record."""

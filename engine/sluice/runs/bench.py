@@ -1,0 +1,118 @@
+"""What a proposer works with. It chooses lines and a clause; the bench does all the counting."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import partial
+from typing import Protocol
+
+from sluice.grounding.lead import Lead
+from sluice.knowledge.wiki import Wiki
+from sluice.proposals import citations
+from sluice.proposals.approach import Approach
+from sluice.proposals.drafting import draft
+from sluice.proposals.identity import measure_id
+from sluice.proposals.measure import Citation, Measure
+from sluice.proposals.proposal import Earlier, Judged, Judgement, Proposal, Saving
+from sluice.recall.learning import lesson
+from sluice.recall.memory import APPROVALS, Memory
+from sluice.review.standing import Ruling
+from sluice.runs.artefacts import Stop
+from sluice.validator.judging import judge
+from sluice_gate.schedule import Line
+
+NOT_RUN = Judgement()
+
+
+@dataclass(frozen=True)
+class Brief:
+    """One approach, with the top of the ranking for it."""
+
+    approach: Approach
+    lead: Lead
+    """Where the approach states its changes, these are their lines, and there is no choice."""
+
+
+@dataclass(frozen=True)
+class Work:
+    """What a proposer hands back, finished or not."""
+
+    proposals: Mapping[str, Proposal]
+    """By approach id."""
+    stop: Stop = field(default_factory=Stop)
+    tokens: int = 0
+    models: Mapping[str, str] = field(default_factory=dict)
+    caps: Mapping[str, int] = field(default_factory=dict)
+    transcripts: Mapping[str, bytes] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Bench:
+    wiki: Wiki
+    memory: Memory
+    proposer: str
+
+    def clauses(self, approach: Approach, lines: Sequence[Line]) -> list[Citation]:
+        return citations.clauses(approach, lines, self.wiki)
+
+    def recall(self, lead: Lead) -> list[Earlier]:
+        return self.memory.similar(lead.lines, lead.method.path if lead.method else None)
+
+    def weigh(
+        self,
+        approach: Approach,
+        lead: Lead,
+        citation: Citation | None = None,
+        checker: Judgement = NOT_RUN,
+    ) -> Proposal:
+        """Put figures on a choice and judge it. With no citation, the best clause is taken."""
+        lessons = partial(lesson, self.memory.precedents)
+        return self.settle(draft(approach, lead, citation, self.wiki, lessons), checker)
+
+    def settle(self, measure: Measure, checker: Judgement = NOT_RUN) -> Proposal:
+        """Judge a measure. An expert's standing verdict on it outranks the checker and the ranges."""
+        ruling = self.memory.binding(measure_id(self.wiki.project.id, measure), self.wiki.schedule)
+        if ruling:
+            seen = ruling.proposal
+            measure, checker = measure.replace(changes=seen.changes, learned=seen.learned), NOT_RUN
+        proposal = judge(measure, self.wiki, self.proposer, checker)
+        earlier = self.memory.similar(proposal.lines, proposal.method, proposal.id)
+        taught = proposal.learned.verdicts if proposal.learned else ()
+        recalled = tuple(dict.fromkeys([*(verdict.id for verdict in earlier), *taught]))
+        proposal = proposal.replace(earlier=tuple(earlier), recalled=recalled)
+        return self._ruled(proposal, ruling) if ruling else proposal
+
+    def _ruled(self, proposal: Proposal, ruling: Ruling) -> Proposal:
+        judged = Judged(
+            decision=ruling.decision if ruling.decision in APPROVALS else "rejected",
+            reviewer=ruling.reviewer,
+            human=ruling.human,
+            rationale=ruling.rationale,
+            run=ruling.run,
+        )
+        if judged.decision == "rejected":
+            by = ruling.reviewer if ruling.human else f"the persona {ruling.reviewer}"
+            reason = f"Rejected by {by}: {ruling.rationale}"
+            return proposal.replace(judged=judged, outcome="rejected", reason=reason, needs=None)
+        if ruling.adjusted_saving and ruling.proposal.saving and proposal.saving:
+            scale: Decimal = ruling.adjusted_saving / ruling.proposal.saving.nominal
+            money = self.wiki.project.money
+            saving = Saving(**{key: money.round(value * scale) for key, value in proposal.saving})
+            return proposal.replace(judged=judged.replace(scale=scale), saving=saving)
+        return proposal.replace(judged=judged)
+
+
+class Proposer(Protocol):
+    name: str
+
+    def propose(self, briefs: Sequence[Brief], bench: Bench) -> Work:
+        """One proposal for each brief, each made by `bench.weigh`."""
+
+
+class Builtin:
+    """Takes the top of the ranking. It needs no model."""
+
+    name = "builtin"
+
+    def propose(self, briefs: Sequence[Brief], bench: Bench) -> Work:
+        return Work({b.approach.id: bench.weigh(b.approach, b.lead) for b in briefs})
