@@ -51,11 +51,11 @@ class Survey:
     def destinations(self) -> dict[str, dict[str, str | None]]:
         """For each folder, where each target in its files leads: a target is resolved once.
 
-        A target that names only an anchor leads to the folder itself, with its final slash.
+        A target that names only an anchor depends on its file, and stands here as the root.
         """
         return {
             folder: {
-                target: links.resolve(folder or "./", target)
+                target: "" if target[:1] in "#?" else links.resolve(f"{folder}_", target)
                 for target in set().union(*[summary.targets for summary in files.values()])
             }
             for folder, files in self.by_folder.items()
