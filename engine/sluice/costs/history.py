@@ -16,7 +16,11 @@ ROLES = ("awarded", "bid", "estimate")
 
 
 class Price(NamedTuple):
-    """One earlier price, or a summary of several, whose `unit_price` is then their average."""
+    """One earlier price, or a summary of several, whose `unit_price` is then their average.
+
+    A summary's `quantity` is the total that was bought, and `count` the number of prices. Either
+    may be unknown. A "number of items" that times the average gives the total is a quantity.
+    """
 
     code: str
     description: str

@@ -7,6 +7,8 @@ from functools import cache
 
 from sluice.resources import SHARED
 
+TABLE = SHARED / "units.toml"
+
 
 @cache
 def normal(unit: str) -> str:
@@ -25,7 +27,7 @@ def _bare(unit: str) -> str:
 
 @cache
 def _table() -> dict[str, dict[str, list[str]]]:
-    return tomllib.loads((SHARED / "units.toml").read_text(encoding="utf-8"))
+    return tomllib.loads(TABLE.read_text(encoding="utf-8"))
 
 
 @cache

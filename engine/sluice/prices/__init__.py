@@ -1,0 +1,1 @@
+"""What earlier prices say that a line will cost."""

@@ -1,0 +1,148 @@
+"""One line's forecast: the price that it will come in at, and the evidence for that."""
+
+import math
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache, cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sluice.costs.history import ROLES
+from sluice.prices.market import Market
+from sluice.prices.outcomes import DEFAULT_WEIGHT, STEPS, Outcomes, Question
+from sluice.prices.summary import Summary
+from sluice.prices.table import ESTIMATE, Floats, Table
+from sluice.proposals.measure import Evidence, PastPrice, Range
+
+ENOUGH = 5
+"""With fewer single prices than this, a summary of the item is the better evidence."""
+SAMPLE = 60
+
+_CHANCES = np.linspace(0, 1, STEPS + 1)
+_LEARNT = {
+    "estimate": "how {:,} earlier estimates compared with the winning bids",
+    "bid": "how {:,} earlier winning bids compared with a rival's",
+    "unpriced": "how {:,} earlier winning bids compared with their own history",
+}
+
+
+@dataclass(frozen=True)
+class Forecast:
+    quantiles: Floats
+    usual: float
+    """The price that the history alone suggests."""
+    quantity: float
+    question: Question
+    cases: int
+    rows: NDArray[np.void]
+    summary: Summary | None
+    dates: list[str]
+
+    @property
+    def mean(self) -> float:
+        return float(np.trapezoid(self.quantiles, _CHANCES))
+
+    def chance_below(self, price: float) -> float:
+        return float(np.interp(price, self.quantiles, _CHANCES))
+
+    def range(self) -> Range:
+        """`likely` is the mean, so that nominal savings add up to what can be expected."""
+        quantiles = tuple(float(_rounded(value, 6)) for value in self.quantiles.tolist())
+        return Range(
+            low=_rounded(quantiles[0], 6),
+            likely=_rounded(self.mean, 5),
+            high=_rounded(quantiles[-1], 6),
+            basis="history",
+            source=f"{self._basis()} {self._method()}",
+            quantiles=quantiles,
+        )
+
+    def evidence(self) -> Evidence:
+        if summary := self.summary:
+            figures = {"low": summary.low, "average": summary.average, "high": summary.high}
+            date = self.dates[self.rows["date"][self.rows["day"].argmax()]]
+            sample = [
+                PastPrice(unit_price=_rounded(v), date=date, role=k) for k, v in figures.items()
+            ]
+            return Evidence(count=summary.count(self.quantity), sample=tuple(sample))
+        count = len(self.rows)
+        shown = self.rows[np.linspace(0, count - 1, min(count, SAMPLE)).round().astype(int)]
+        sample = [
+            PastPrice(
+                unit_price=_rounded(price),
+                quantity=_rounded(quantity) if quantity else None,
+                date=self.dates[date],
+                role=ROLES[role],
+            )
+            for price, quantity, date, role in shown[["price", "quantity", "date", "role"]].tolist()
+        ]
+        return Evidence(count=count, sample=tuple(sample))
+
+    def _basis(self) -> str:
+        usual = f"about {_shown(_rounded(self.usual, 3))}"
+        if summary := self.summary:
+            low, mean, high = (
+                _shown(_rounded(v)) for v in (summary.low, summary.average, summary.high)
+            )
+            text = f"A summary of earlier prices (low {low}, average {mean}, high {high})"
+            guess = " It gives no count of prices, so that is inferred from its range and volume."
+            return f"{text} suggests {usual}.{'' if summary.stated else guess}"
+        count, projects = len(self.rows), len(set(self.rows["project"].tolist()) - {0})
+        prices = f"{count:,} earlier price{'s' * (count > 1)}"
+        where = f" from {projects:,} project{'s' * (projects > 1)}" if projects else ""
+        return f"At this quantity, {prices}{where} suggest{'s' * (count == 1)} {usual}."
+
+    def _method(self) -> str:
+        if self.cases >= DEFAULT_WEIGHT:
+            return f"The range follows {_LEARNT[self.question].format(self.cases)}."
+        if self.question == "unpriced":
+            return "The range follows their spread."
+        return "The history cannot show how far such a price falls back, so a default is used."
+
+
+class Forecaster:
+    """A history as one project may see it. Each part is fitted when it is first needed."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._items = table.rows["item"].copy()
+        self._outcomes = cache(lambda question: Outcomes(question, self._market))
+
+    @cached_property
+    def _market(self) -> Market:
+        return Market(self._table)
+
+    def forecast(
+        self, item: int, quantity: float, price: float = 0, question: Question = "unpriced"
+    ) -> Forecast | None:
+        """`quantity` is 0 where it is not known."""
+        start, end = np.searchsorted(self._items, np.array([item, item + 1], self._items.dtype))
+        rows = self._table.rows[start:end]
+        summaries, single = rows["summary"], ~rows["summary"] & ~rows["penny"]
+        bids = single & (rows["role"] != ESTIMATE)
+        single = bids if bids.any() else single
+        size = math.log(quantity) if quantity else math.nan
+        if summaries.any() and np.count_nonzero(single) < ENOUGH:
+            rows = rows.compress(summaries)
+            summary, outcomes = Summary.of(rows), Outcomes(question)
+            seen = summary.compare(quantity)
+        elif single.any():
+            rows = rows.compress(single)
+            summary, outcomes = None, self._outcomes(question)
+            seen = self._market.compare(item, size)
+        else:
+            return None
+        usual = math.exp(seen.price[0])
+        price = price or usual
+        quantiles = price * outcomes.ratios(seen, math.log(price), size if quantity else 0)
+        dates = self._table.dates
+        return Forecast(quantiles, usual, quantity, question, outcomes.cases, rows, summary, dates)
+
+
+def _rounded(value: float, digits: int = 12) -> Decimal:
+    return Decimal(f"{Decimal(f'{value:.{digits}g}'):f}")
+
+
+def _shown(price: Decimal) -> str:
+    return f"{price:,.2f}" if price >= 1 else f"{price:f}"
