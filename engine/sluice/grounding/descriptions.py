@@ -13,6 +13,7 @@ from sluice_gate.schedule import Line
 _DETAILS = re.compile(
     r"[,;:(]| - | – |\b(?:for|with|to|at|on|incl\w*)\b|(?<=\w{3}) in (?=[a-z]{3})"
 )
+_PURPOSE = re.compile(r"[^,]* for ([^,]+)")
 LABELS = stem_set(
     "type class cl grade size no det detail design mix modified special diameter dia in inch ft"
     " foot feet mm cm m x kw thick thickness qc qa complete new supply install furnish"
@@ -28,6 +29,8 @@ class Description:
     """Every stem, and neighbours run together, so that "sub-base" has "subbase"."""
     subject: tuple[Term, ...]
     """The thing itself: "geotextile" in "Geotextile for Riprap, Type 2B"."""
+    purpose: tuple[Term, ...]
+    """What it is for: "riprap"."""
     terms: tuple[Term, ...]
     ordered: Phrase
 
@@ -43,6 +46,7 @@ def describe(text: str) -> Description:
     return Description(
         words=stem_set(text) | {stem(word) for word in joined if len(word) > 5},
         subject=next((part for part in parts if part), ()),
+        purpose=_naming(terms(found[1])) if (found := _PURPOSE.match(text.lower())) else (),
         terms=_naming(terms(text)),
         ordered=stems(text),
     )

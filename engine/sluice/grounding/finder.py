@@ -23,7 +23,7 @@ from sluice_gate.schedule import Line
 if TYPE_CHECKING:
     from sluice.prices.model import Item
 
-_SURE = 0.55
+_SURE = 0.5
 """How much of what an approach would lower the best lines must account for."""
 _TRIVIAL = Decimal("0.002")
 """Lines that together come to less than this part of the schedule are not worth a review."""
@@ -53,8 +53,8 @@ class Finder:
             return Lead(
                 text, (), worded.lever, instead=worded.instead, doubt=doubt, candidates=candidates
             )
-        lines = candidates[0]
-        method = self.method_for(lines, text)
+        method = self.method_for(matches[0].lines[:1], text)
+        lines = tuple(line for line in candidates[0] if not method or fitting.fits(method, line))
         lever = method.lever if method and worded.lever != "remove" else worded.lever
         if method and method.lever != lever:
             method = None
@@ -113,7 +113,7 @@ class Finder:
         return Ranking(self._lines, self._specification)
 
     def _governing(self, line: Line) -> frozenset[int]:
-        return self._specification.governing(line.code, line.description)
+        return self._specification.governing(line)
 
     def _question(self, lines: Sequence[Line], text: str) -> Question:
         return Question(self._specification.index, lines, text, self.method_for(lines, text))

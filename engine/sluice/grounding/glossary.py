@@ -20,6 +20,9 @@ class Term:
     def names(self) -> tuple[Phrase, ...]:
         return (self.words, *self.synonyms)
 
+    def names_in(self, words: frozenset[str]) -> list[Phrase]:
+        return [name for name in self.names if words.issuperset(name)]
+
     def found_in(self, words: frozenset[str]) -> Phrase:
         """The name by which `words` has this term, if any. Schedules invert names, so order is
         ignored: "Excavation, Common" has "common excavation"."""

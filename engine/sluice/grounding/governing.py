@@ -11,6 +11,7 @@ from functools import cache, cached_property, lru_cache
 from sluice.grounding.descriptions import describe
 from sluice.grounding.index import Index, pairs, prefix
 from sluice.knowledge.requirements import Requirement
+from sluice_gate.schedule import Line
 
 _CLOSE = 0.85
 """A section this near to the best one's score is about the line too."""
@@ -43,8 +44,8 @@ class Specification:
     def index(self) -> Index:
         return Index(self.clauses)
 
-    def governing(self, code: str, description: str) -> frozenset[int]:
-        return self.named(code) or self.about(description)
+    def governing(self, line: Line) -> frozenset[int]:
+        return self.named(line.code) or self.about(line.description)
 
     def sections_for(self, description: str) -> list[tuple[str, float]]:
         """The sections that a description could belong to, with their scores, best first."""

@@ -49,6 +49,7 @@ class Index:
         self.titles = [stem_set(clause.title) for clause in clauses]
         self.headings = {section: self._heading(section) for section in self.sections}
         self.counts = cache(self._count)
+        self.rarity = cache(self._rarity)
         self.in_clauses = cache(self._in_clauses)
         self.in_sections = cache(self._in_sections)
         self._running_text = cache(self._join)
@@ -56,7 +57,11 @@ class Index:
     def knows(self, term: Term) -> bool:
         return any(self.counts(name) for name in term.names)
 
-    def rarity(self, term: Term) -> float:
+    def is_titled(self, term: Term) -> bool:
+        """Whether some clause has the term in its title."""
+        return any(term.found_in(self.titles[at]) for at in self.counts(term.words))
+
+    def _rarity(self, term: Term) -> float:
         """From near 0, for a term that every section uses, to 1 for one that at most one does."""
         using = {self.section_of[at] for at in self.counts(term.words)}
         return _idf(max(len(using), 1), len(self.sections) + 20) / _idf(1, len(self.sections) + 20)

@@ -1,22 +1,30 @@
 """The schedule's lines, ranked for an approach and gathered into groups of one kind."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sluice.grounding.clues import Clue, clues_of
 from sluice.grounding.descriptions import Description, describe
 from sluice.grounding.glossary import Term
 from sluice.grounding.governing import Specification
-from sluice.grounding.index import pairs
-from sluice.grounding.wording import Part, Role, Wording
-from sluice.grounding.words import is_number, stem_set
+from sluice.grounding.index import prefix
+from sluice.grounding.wording import Role, Wording, is_quality
+from sluice.grounding.words import stem_set
 from sluice_gate.schedule import Line
 
-_ROLES: dict[Role, float] = {"target": 1.0, "place": 0.45, "alternative": 0.3, "reason": 0.15}
-_BY_SYNONYM = 0.9
+_ROLES: dict[Role, float] = {"target": 1.0, "place": 0.4, "alternative": 0.2, "reason": 0.12}
+_RELATED = 0.25
+"""The least coverage at which a line is worth showing as a candidate."""
+
+# How surely a term means a line, by where the line has it.
+_BY_SYNONYM = 0.95
+_IN_DETAILS = 0.9
+_IN_DETAILS_OF_ANOTHER_THING = 0.65
 _BY_SECTION = 0.7
-"""The most that a word counts for when only the line's section of the specification has it."""
-_ABOUT_REMOVAL = stem_set("remove removal rem demolish demolition tear leave abandon")
+
+_REMOVING = stem_set("remove removal demolish demolition tear leave abandon take break haul")
+_TEMPORARY = stem_set("temporary temp interim")
 
 
 @dataclass(frozen=True)
@@ -32,99 +40,86 @@ class Ranking:
         self._lines = lines
         self._index = index = specification.index
         self._sections = {
-            line: {
-                index.section_of[at] for at in specification.governing(line.code, line.description)
-            }
-            for line in lines
+            line: {index.section_of[at] for at in specification.governing(line)} for line in lines
         }
         self._largest = max((float(line.amount or 0) for line in lines), default=1)
 
     def matches(self, wording: Wording) -> list[Match]:
         """Groups of lines that have something to do with the approach, best first."""
-        asked = [(part, list(self._weigh(part))) for part in wording.parts]
-        found = [self._match(line, asked) for line in self._lines]
+        parts = [(part.role, clues_of(part, self._index)) for part in wording.parts if part.terms]
+        found = [self._match(line, wording, parts) for line in self._lines]
         found.sort(key=lambda match: -match.score)
-        return list(_grouped([match for match in found if match.coverage > 0.1], wording))
+        return _grouped([match for match in found if match.coverage >= _RELATED], wording)
 
-    def _weigh(self, part: Part) -> Iterator[tuple[Term, float]]:
-        terms = part.terms
-        for term in terms:
-            if is_number(term.words[0]):
-                yield term, 0.25
-            else:
-                # An English phrase ends with the thing that it names.
-                yield term, (0.3 + self._index.rarity(term)) * (1.3 if term is terms[-1] else 1)
-
-    def _match(self, line: Line, asked: list[tuple[Part, list[tuple[Term, float]]]]) -> Match:
+    def _match(self, line: Line, wording: Wording, parts: list[tuple[Role, list[Clue]]]) -> Match:
         said = describe(line.description)
-        score = coverage = 0.0
-        for part, weighted in asked:
-            if not weighted:
-                continue
-            links = self._links(part, line, said)
-            share = sum(links[term] * w for term, w in weighted) / sum(w for _, w in weighted)
-            score += _ROLES[part.role] * share
-            if part.role == "target":
-                coverage = share
-        named = frozenset(word for part, _ in asked for word in part.words)
-        mentioned = frozenset(
-            word
-            for _, weighted in asked
-            for term, _ in weighted
-            for word in term.found_in(said.words)
+        mentioned = wording.words.union(
+            *(
+                name
+                for _, clues in parts
+                for clue in clues
+                for name in clue.term.names_in(said.words)
+            )
         )
-        score += 0.25 * _share_of_subject(said, mentioned)
-        score += 0.04 * math.log10(float(line.amount or 1) / self._largest)
-        if said.is_removal and not named & _ABOUT_REMOVAL:
-            score -= 0.25
-        return Match((line,), score, coverage)
+        score = coverage = 0.0
+        for role, clues in parts:
+            links = [(clue, self._link(clue, line, mentioned)) for clue in clues]
+            found = sum(clue.weight * link for clue, link in links)
+            if found:
+                missed = sum(clue.weight * clue.needed * (1 - link) for clue, link in links)
+                share = found / (found + missed)
+                score += _ROLES[role] * (0.4 * share + 0.6 * found / sum(c.weight for c in clues))
+                coverage = share if role == "target" else coverage
+        leanings = (
+            (0.35, _share(said.subject, mentioned)),
+            (0.15, _share(said.purpose, mentioned) - 1),
+            (0.25, not wording.sizes.isdisjoint(said.words)),
+            (0.06, math.log10(float(line.amount or 1) / self._largest)),
+            (-0.3, said.is_removal and wording.words.isdisjoint(_REMOVING)),
+            (-0.15, bool(said.words & _TEMPORARY) and wording.words.isdisjoint(_TEMPORARY)),
+        )
+        return Match((line,), score + sum(weight * how for weight, how in leanings), coverage)
 
-    def _links(self, part: Part, line: Line, said: Description) -> dict[Term, float]:
-        """How surely each term means this line, from 0 to 1."""
-        links = {term: self._link(term, line, said) for term in part.terms}
-        for pair in pairs(part.words):
-            together = self._by_section(pair, line)
-            for term in links:
-                if term.words[0] in pair.words:
-                    links[term] = max(links[term], together)
-        return links
-
-    def _link(self, term: Term, line: Line, said: Description) -> float:
-        if name := term.found_in(said.words):
-            return 1.0 if name == term.words else _BY_SYNONYM
-        if is_number(term.words[0]):
-            return 0.0
-        partly = 0.5 * sum(word in said.words for word in term.words) / len(term.words)
-        return max(partly, self._by_section(term, line))
-
-    def _by_section(self, term: Term, line: Line) -> float:
-        shares = self._index.in_sections(term)
-        here = max((shares.get(section, 0) for section in self._sections[line]), default=0)
-        return _BY_SECTION * here / max(shares.values()) if here else 0.0
-
-
-def _share_of_subject(said: Description, mentioned: frozenset[str]) -> float:
-    if not said.subject:
-        return 0.0
-    return sum(not mentioned.isdisjoint(term.words) for term in said.subject) / len(said.subject)
+    def _link(self, clue: Clue, line: Line, mentioned: frozenset[str]) -> float:
+        """How surely the clue means this line, from 0 to 1."""
+        said = describe(line.description)
+        direct = (
+            (1 if name == clue.term.words else _BY_SYNONYM) * _prominence(name, said, mentioned)
+            for name in clue.term.names_in(said.words)
+        )
+        indirect = (_BY_SECTION * clue.sections.get(section, 0) for section in self._sections[line])
+        return max((*direct, *indirect), default=0)
 
 
-def _grouped(matches: list[Match], wording: Wording) -> Iterator[Match]:
+def _prominence(name: Sequence[str], said: Description, mentioned: frozenset[str]) -> float:
+    """ "Trench" does not mean "Wire, in Trench", but "substructure" means "Concrete, Substructure"."""
+    if any(word in term.words for term in said.subject for word in name):
+        return 1
+    if all(map(is_quality, said.subject)) or _share(said.subject, mentioned):
+        return _IN_DETAILS
+    return _IN_DETAILS_OF_ANOTHER_THING
+
+
+def _share(terms: Sequence[Term], mentioned: frozenset[str]) -> float:
+    """How much of a name is mentioned. Its last term counts double: that is the thing itself."""
+    found = [not mentioned.isdisjoint(term.words) for term in (*terms, *terms[-1:])]
+    return sum(found) / len(found) if found else 1.0
+
+
+def _grouped(matches: list[Match], wording: Wording) -> list[Match]:
     """Join to each line those of its kind that the approach fits in the same way."""
     asked = wording.terms("target", "place")
-    sizes = [term for term in asked if is_number(term.words[0])]
-    words = [term for term in asked if term not in sizes]
     groups: dict[object, list[Match]] = {}
     for match in matches:
-        said = describe(match.lines[0].description)
+        line = match.lines[0]
+        said = describe(line.description)
         kind = (
-            said.subject,
-            said.is_removal,
-            match.lines[0].code[:3],
-            any(term.found_in(said.words) for term in sizes),
-            tuple(bool(term.found_in(said.words)) for term in words),
+            (said.subject, said.purpose, said.is_removal, prefix(line.code)),
+            wording.sizes.isdisjoint(said.words),
+            tuple(bool(term.found_in(said.words)) for term in asked),
         )
         groups.setdefault(kind, []).append(match)
-    for best, *others in groups.values():
-        lines = tuple(match.lines[0] for match in (best, *others))
-        yield Match(lines, best.score, best.coverage)
+    return [
+        Match(tuple(match.lines[0] for match in group), group[0].score, group[0].coverage)
+        for group in groups.values()
+    ]
