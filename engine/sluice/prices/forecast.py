@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sluice.costs.history import ROLES
-from sluice.prices.market import Market
+from sluice.prices.market import Comparison, Market
 from sluice.prices.outcomes import DEFAULT_WEIGHT, STEPS, Outcomes, Question
 from sluice.prices.summary import Summary
 from sluice.prices.table import ESTIMATE, Floats, Table
@@ -29,15 +29,28 @@ _LEARNT = {
 
 @dataclass(frozen=True)
 class Forecast:
-    quantiles: Floats
-    usual: float
-    """The price that the history alone suggests."""
-    quantity: float
     question: Question
-    cases: int
+    quantity: float
+    """0 where it is not known."""
+    price: float
+    """0 where the item is not priced yet."""
+    seen: Comparison
+    outcomes: Outcomes
     rows: NDArray[np.void]
     summary: Summary | None
     dates: list[str]
+
+    @property
+    def usual(self) -> float:
+        """The price that the history alone suggests."""
+        return math.exp(self.seen.price[0])
+
+    @cached_property
+    def quantiles(self) -> Floats:
+        price = self.price or self.usual
+        return price * self.outcomes.ratios(
+            self.seen, math.log(price), math.log(self.quantity or 1)
+        )
 
     @property
     def mean(self) -> float:
@@ -47,12 +60,16 @@ class Forecast:
         return float(np.interp(price, self.quantiles, _CHANCES))
 
     def range(self) -> Range:
-        """`likely` is the mean, so that nominal savings add up to what can be expected."""
+        """P10, the mean and P90. With the mean as `likely`, nominal savings can be added up."""
         quantiles = tuple(float(_rounded(value, 6)) for value in self.quantiles.tolist())
+        low, likely, high = (
+            _rounded(price, 5)
+            for price in (quantiles[STEPS // 10], self.mean, quantiles[STEPS - STEPS // 10])
+        )
         return Range(
-            low=_rounded(quantiles[0], 6),
-            likely=_rounded(self.mean, 5),
-            high=_rounded(quantiles[-1], 6),
+            low=min(low, likely),
+            likely=likely,
+            high=max(high, likely),
             basis="history",
             source=f"{self._basis()} {self._method()}",
             quantiles=quantiles,
@@ -65,7 +82,7 @@ class Forecast:
             sample = [
                 PastPrice(unit_price=_rounded(v), date=date, role=k) for k, v in figures.items()
             ]
-            return Evidence(count=summary.count(self.quantity), sample=tuple(sample))
+            return Evidence(count=self._summarised(summary), sample=tuple(sample))
         count = len(self.rows)
         shown = self.rows[np.linspace(0, count - 1, min(count, SAMPLE)).round().astype(int)]
         sample = [
@@ -79,14 +96,19 @@ class Forecast:
         ]
         return Evidence(count=count, sample=tuple(sample))
 
+    def _summarised(self, summary: Summary) -> int:
+        """An inferred count says no more than whether the prices are enough."""
+        return summary.stated or min(summary.count(self.quantity), ENOUGH)
+
     def _basis(self) -> str:
         usual = f"about {_shown(_rounded(self.usual, 3))}"
         if summary := self.summary:
             low, mean, high = (
                 _shown(_rounded(v)) for v in (summary.low, summary.average, summary.high)
             )
+            count = self._summarised(summary)
             text = f"A summary of earlier prices (low {low}, average {mean}, high {high})"
-            guess = " It gives no count of prices, so that is inferred from its range and volume."
+            guess = f" It gives no count; its range and volume point to {count} or more prices."
             return f"{text} suggests {usual}.{'' if summary.stated else guess}"
         count, projects = len(self.rows), len(set(self.rows["project"].tolist()) - {0})
         prices = f"{count:,} earlier price{'s' * (count > 1)}"
@@ -94,11 +116,13 @@ class Forecast:
         return f"At this quantity, {prices}{where} suggest{'s' * (count == 1)} {usual}."
 
     def _method(self) -> str:
-        if self.cases >= DEFAULT_WEIGHT:
-            return f"The range follows {_LEARNT[self.question].format(self.cases)}."
+        if self.outcomes.cases >= DEFAULT_WEIGHT:
+            return f"The range, P10 to P90, follows {_LEARNT[self.question].format(self.outcomes.cases)}."
         if self.question == "unpriced":
-            return "The range follows their spread."
-        return "The history cannot show how far such a price falls back, so a default is used."
+            return "The range, P10 to P90, follows their spread."
+        return (
+            "The history cannot show how far such a price falls back, so P10 to P90 is a default."
+        )
 
 
 class Forecaster:
@@ -122,22 +146,17 @@ class Forecaster:
         summaries, single = rows["summary"], ~rows["summary"] & ~rows["penny"]
         bids = single & (rows["role"] != ESTIMATE)
         single = bids if bids.any() else single
-        size = math.log(quantity) if quantity else math.nan
         if summaries.any() and np.count_nonzero(single) < ENOUGH:
             rows = rows.compress(summaries)
-            summary, outcomes = Summary.of(rows), Outcomes(question)
+            summary, outcomes = Summary.of(rows), Outcomes(question, None)
             seen = summary.compare(quantity)
         elif single.any():
             rows = rows.compress(single)
             summary, outcomes = None, self._outcomes(question)
-            seen = self._market.compare(item, size)
+            seen = self._market.compare(item, math.log(quantity) if quantity else math.nan)
         else:
             return None
-        usual = math.exp(seen.price[0])
-        price = price or usual
-        quantiles = price * outcomes.ratios(seen, math.log(price), size if quantity else 0)
-        dates = self._table.dates
-        return Forecast(quantiles, usual, quantity, question, outcomes.cases, rows, summary, dates)
+        return Forecast(question, quantity, price, seen, outcomes, rows, summary, self._table.dates)
 
 
 def _rounded(value: float, digits: int = 12) -> Decimal:

@@ -27,15 +27,19 @@ def key(name: Name) -> Key:
 def group(names: Sequence[Name], uses: Iterable[tuple[int, int]]) -> list[int]:
     """An item number for each name. `uses` holds each (project, name) that occurs.
 
-    Where one project gives a code to two descriptions, the code stands for a family of items,
-    and only the words tell its members apart.
+    Some codes stand for a family of items, such as all removals that are paid by length. Such a
+    code has two descriptions in one project, or unlike ones in two. Then the words decide.
     """
     keys = list(map(key, names))
-    first: dict[tuple[int, str, str], str] = {}
+    in_project: dict[tuple[int, str, str], str] = {}
     families = set()
     for project, at in uses:
         code, words, unit = keys[at]
-        if first.setdefault((project, code, unit), words) != words:
+        if code and in_project.setdefault((project, code, unit), words) != words:
+            families.add((code, unit))
+    first: dict[tuple[str, str], str] = {}
+    for code, words, unit in keys:
+        if code and words and not _alike(first.setdefault((code, unit), words), words):
             families.add((code, unit))
     numbers: dict[Key, int] = {}
     return [
@@ -50,21 +54,31 @@ class Catalogue:
     """Finds the item that a line, a code or a description means."""
 
     def __init__(self, names: Sequence[Name], items: Iterable[int]) -> None:
-        self._items: dict[Key, set[int]] = {}
-        self._uncoded: dict[Key, int] = {}
-        for name, item in zip(names, items, strict=True):
-            code, words, unit = key(name)
-            for alias in (code, words, unit), (code, "", unit), ("", words, unit):
-                self._items.setdefault(alias, set()).add(item)
-            if not code:
-                self._uncoded[code, words, unit] = item
+        self._exact = dict(zip(map(key, names), items, strict=True))
+        self._by_code: dict[tuple[str, str], dict[int, str]] = {}
+        self._by_words: dict[tuple[str, str], set[int]] = {}
+        for (code, words, unit), item in self._exact.items():
+            self._by_code.setdefault((code, unit), {}).setdefault(item, words)
+            self._by_words.setdefault((words, unit), set()).add(item)
 
     def find(self, name: Name) -> int | None:
         """None where the history lacks the item, or where the name fits several."""
-        code, words, unit = key(name)
+        code, words, unit = wanted = key(name)
         if not code and not words:
             return None
-        found = self._items.get((code, words, unit)) or self._items.get((code, "", unit), set())
-        if (code or words) and len(found) == 1 and (code or ("", words, unit) in self._items):
-            return next(iter(found))
-        return self._uncoded.get(("", words, unit))
+        if words and wanted in self._exact:
+            return self._exact[wanted]
+        if not code:
+            found = self._by_words.get((words, unit), ())
+            return next(iter(found)) if len(found) == 1 else None
+        if len(coded := self._by_code.get((code, unit), {})) == 1:
+            [(item, known)] = coded.items()
+            if _alike(words, known):
+                return item
+        return self._exact.get(("", words, unit)) if words else None
+
+
+def _alike(one: str, other: str) -> bool:
+    """Whether half of the shorter text's words are in the other, shortened or not."""
+    stems, others = ({word[:3] for word in text.split()} for text in (one, other))
+    return 2 * len(stems & others) >= min(len(stems), len(others))

@@ -28,8 +28,6 @@ class Comparison(NamedTuple):
     """The variance of one project's price around `price`."""
     doubt: Floats
     """The variance of `price` itself, which is large for a sparse item or an unusual quantity."""
-    size: Floats
-    """How much larger the line's quantity is than those that it was compared with."""
     weight: Floats
     """About how many purchases the answer rests on."""
 
@@ -164,7 +162,7 @@ class Market:
             spread = (_dot(weight * miss, miss) + 2 * self.spread) / (np.maximum(total, 1) + 1)
             weight = likeness / np.maximum(miss / (OUTLIER * np.sqrt(spread))[:, None], 1)
         doubt = spread * (1 / total + mean_size**2 / leverage)
-        return Comparison(mean_price - slope * mean_size, spread, doubt, -mean_size, total)
+        return Comparison(mean_price - slope * mean_size, spread, doubt, total)
 
     def _years(self) -> Floats:
         return np.where(self.bought.day > 0, (self.bought.day - self.today) / YEAR, np.nan)

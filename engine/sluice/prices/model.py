@@ -15,6 +15,7 @@ from sluice.costs import units
 from sluice.prices import store
 from sluice.prices.forecast import Forecast, Forecaster
 from sluice.prices.items import Catalogue, Name
+from sluice.prices.outcomes import Question
 from sluice.prices.table import Table, medians
 from sluice.proposals.measure import Change, Evidence, Range
 from sluice_gate.layout import PRICES, PROJECT
@@ -59,8 +60,10 @@ class PriceModel:
 
     def finding(self, line: Line, stage: str, project: str = "") -> Change | None:
         """A new price for a line that stands well above its history."""
+        if (line.quantity or 0) * (line.unit_price or 0) < SMALL:
+            return None
         forecast = self._forecast(line, stage, project)
-        return _change(line, forecast) if forecast and _worth_raising(line, forecast) else None
+        return _change(line, forecast) if forecast and _worth_raising(forecast) else None
 
     def reprice(self, line: Line, stage: str, project: str = "") -> Change | None:
         """The price that any line will come in at, which may be higher than it stands."""
@@ -103,8 +106,8 @@ class PriceModel:
         item = self._catalogue.find(Name(line.code, line.description, line.unit))
         if item is None:
             return None
-        question = "bid" if stage == "awarded" else "estimate"
-        return self._seen_by(project).forecast(item, quantity, price, question)  # type: ignore[arg-type]
+        question: Question = "bid" if stage == "awarded" else "estimate"
+        return self._seen_by(project).forecast(item, quantity, price, question)
 
     def _seen_by(self, project: str) -> Forecaster:
         return self._without(*self._hidden(project))
@@ -128,11 +131,12 @@ class PriceModel:
         return Forecaster(self._table.where((rows["day"] < day) & ~np.isin(rows["project"], own)))
 
 
-def _worth_raising(line: Line, forecast: Forecast) -> bool:
+def _worth_raising(forecast: Forecast) -> bool:
     """An expert's time is worth a long shot at a large saving, but only a sure small one."""
-    price = float(line.unit_price or 0)
-    saving = float(line.quantity or 0) * (price - forecast.mean)
-    if saving < SMALL or price < WELL_ABOVE * forecast.usual:
+    price = forecast.price
+    if price < WELL_ABOVE * forecast.usual:
+        return False
+    if (saving := forecast.quantity * (price - forecast.mean)) < SMALL:
         return False
     needed = np.interp(math.log(saving), np.log([SMALL, LARGE]), [SURE, LIKELY])
     return bool(forecast.chance_below(price) >= needed)

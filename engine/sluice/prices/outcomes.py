@@ -15,8 +15,11 @@ from sluice.prices.table import Floats
 Question = Literal["estimate", "bid", "unpriced"]
 """What the line's price is: an estimate, a winning bid, or nothing yet."""
 
-ERROR: dict[Question, float] = {"estimate": 0.3, "bid": 0.3, "unpriced": 100}
+ERROR: dict[Question, float] = {"estimate": 0.45, "bid": 0.45, "unpriced": 100}
 """By default, how far such a log price strays from what the work is worth."""
+SUMMARY_ERROR: dict[Question, float] = {**ERROR, "estimate": 1.0}
+"""A summary hides so much that only a great gap shows, and in an estimate that is mostly error."""
+SUMMARY_WIDTH = 1.35
 DEFAULT_WEIGHT = 30
 """The default counts for as much as this many cases."""
 MAX_CASES = 8000
@@ -32,9 +35,11 @@ _DEFAULT_MISSES = np.log(_EVEN / (1 - _EVEN)) / np.log(4)  # logistic, with a me
 class Outcomes:
     """For a line, the log of outcome ÷ price is `shift` + `scale` × a miss of a like case."""
 
-    def __init__(self, question: Question, market: Market | None = None) -> None:
-        self._error = ERROR[question] ** 2
-        self._shift, self._scale = np.zeros(10), np.zeros(6)
+    def __init__(self, question: Question, market: Market | None) -> None:
+        """Without a market, the comparisons come from a summary."""
+        self._error = (ERROR if market else SUMMARY_ERROR)[question] ** 2
+        self._width = 1 if market else SUMMARY_WIDTH
+        self._shift, self._scale = np.zeros(9), np.zeros(6)
         self._usual_amount = 0.0
         self._misses = self._scores = self._amounts = np.zeros(0)
         if market:
@@ -83,7 +88,7 @@ class Outcomes:
     def _fit(self, terms: tuple[Floats, Floats, Floats, Floats], moves: Floats) -> None:
         """Robust regressions for shift and scale in turn, each drawn towards the default."""
         default_shift, _, shift_terms, scale_terms = terms
-        money = np.exp(np.minimum(self._amounts, 5) / 2)
+        money = np.exp(np.minimum(self._amounts, 3) / 2)
         money /= money.mean()
         tamed = moves.clip(-1.5, 1.5)
         for _ in range(6):
@@ -105,12 +110,12 @@ class Outcomes:
         # Half of an item's spread is taken to be the site, and half the bidders' whim.
         real = seen.spread / 2 + seen.doubt
         fall = self._error / (self._error + real)
-        scale = 0.8 * np.sqrt(fall * real + seen.spread / 2 + (0.25 * gap) ** 2)
+        scale = 0.8 * self._width * np.sqrt(fall * real + seen.spread / 2 + (0.25 * gap) ** 2)
         variance = seen.spread + seen.doubt
         noise, sparse = np.log(variance / 0.15).clip(-4, 4) / 2, seen.doubt / variance
         one, above = np.ones_like(gap), np.maximum(gap, 0)
         slopes = [gap * term for term in (one, sparse, noise, amount, abs(gap))]
-        shift_terms = [one, above, amount, noise, seen.size.clip(-5, 5), *slopes]
+        shift_terms = [one, above, amount, noise, *slopes]
         scale_terms = [one, above, amount, noise, sparse, abs(gap)]
         return -fall * gap, scale, np.stack(shift_terms, 1), np.stack(scale_terms, 1)
 

@@ -32,25 +32,27 @@ class Summary:
         return cls(min(float(low), average), average, float(high), total, stated)
 
     def count(self, quantity: float) -> int:
-        """The number of prices. Where none is stated, the fewest that its figures suggest."""
+        """The number of prices. Where none is stated, the fewest that its figures suggest.
+
+        Five are credited where the high is 1.5 times the low, and 2.5 times `quantity` was bought.
+        """
         if self.stated:
             return self.stated
         if self.low == self.high:
             return 1
-        by_range = 2 * self.high / self.low
-        by_volume = self.quantity / quantity if self.quantity and quantity else math.inf
+        by_range = 2 + 7.5 * math.log(self.high / self.low)
+        by_volume = 2 * self.quantity / quantity if self.quantity and quantity else math.inf
         return int(max(2, min(by_range, by_volume, 30)))
 
     def compare(self, quantity: float) -> Comparison:
         count = min(self.count(quantity), 200)
-        above, below = math.log(self.high / self.average), math.log(self.average / self.low)
-        # The highest of n prices lies about √(2 ln n) spreads above their middle.
-        width = (above + min(below, max(above, USUAL_SPREAD))) / 2
-        own = width**2 / (2 * math.log(max(count, 2)))
-        spread = ((count - 1) * own + 2 * USUAL_SPREAD**2) / (count + 1)
+        # A low is often a penny bid, so the high alone gives the width. The highest of n prices
+        # lies about √(2 ln n) spreads above their middle, and half of that is down to quantity.
+        above = min(math.log(self.high / self.average), 2)
+        spread = USUAL_SPREAD**2 + above**2 / (2 * math.log(max(count, 2))) / 2
         # A weighted average is the price of the largest jobs. Smaller ones pay more.
-        share = quantity / self.quantity if self.quantity and quantity else 1 / count
-        premium = above * min(max(-math.log(share) / 15, 0), 0.6)
-        doubt = spread * (1 / count + 0.25)
-        fields = math.log(self.average) + premium, spread, doubt, 0, count
+        jobs = self.quantity / quantity if self.quantity and quantity else count
+        premium = above * min(max(math.log(jobs / count) / 20, 0), 0.6)
+        doubt = spread * (1 / count + 0.1)
+        fields = math.log(self.average) + premium, spread, doubt, count
         return Comparison(*(np.array([field], float) for field in fields))
