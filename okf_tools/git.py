@@ -1,6 +1,7 @@
 """The one module that runs git: plumbing only, and never through the user's index or work tree."""
 
 import os
+import re
 import subprocess
 import threading
 import weakref
@@ -10,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from okf_tools.errors import BadInput, BranchMoved, EnvironmentFailed, GitFailed, Refused
+from okf_tools.errors import BadInput, BranchMoved, EnvironmentFailed, GitFailed
 
 Edits = Mapping[str, bytes | None]
 """New contents by path. None deletes the file."""
@@ -23,6 +24,17 @@ _NOBODY = {
     for role in ("AUTHOR", "COMMITTER")
     for field, value in (("NAME", "Sluice"), ("EMAIL", "sluice@localhost"))
 }
+# Git sets these for a hook or an alias. They describe the current folder's repository alone.
+_LOCATING = frozenset(
+    f"GIT_{name}"
+    for name in (
+        *("DIR", "COMMON_DIR", "WORK_TREE", "INDEX_FILE", "PREFIX"),
+        *("OBJECT_DIRECTORY", "ALTERNATE_OBJECT_DIRECTORIES", "QUARANTINE_PATH"),
+    )
+)
+_AUTHOR = re.compile(r"<([^<>]*)>")
+_TIME = re.compile(r"> (\d{1,11}) ")
+_RAW = ("-rz", "--no-renames", "--ignore-submodules=none")
 _ATTEMPTS = 20
 
 
@@ -41,12 +53,36 @@ class Difference(NamedTuple):
     new: Entry | None
 
 
+class Commit(NamedTuple):
+    id: str
+    tree: str
+    parents: tuple[str, ...]
+    author: str
+    """The author's address."""
+    time: int
+    """When it was committed, in seconds since 1970."""
+    message: str
+
+
+class Move(NamedTuple):
+    """A branch, where it goes, and where it must still be. `old` is None for a new branch."""
+
+    branch: str
+    new: str
+    old: str | None
+
+
+def _unlocated() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in _LOCATING}
+
+
 def _run(
     cwd: Path,
     args: Sequence[str],
+    env: Mapping[str, str],
     stdin: bytes = b"",
-    env: Mapping[str, str] | None = None,
     ok: Sequence[int] = (0,),
+    keeps: int | None = None,
 ) -> bytes:
     try:
         done = subprocess.run(
@@ -54,12 +90,15 @@ def _run(
             cwd=cwd,
             input=stdin,
             capture_output=True,
-            env={**os.environ, **env} if env else None,
+            env=env,
+            start_new_session=keeps is not None,
+            pass_fds=[keeps] if keeps is not None and os.name == "posix" else [],
         )
     except FileNotFoundError as error:
         raise EnvironmentFailed(f"Cannot run git in {cwd}: {error}. Is git installed?") from error
     if done.returncode not in ok:
-        raise GitFailed(args[0], done.stderr.decode(errors="replace").strip())
+        name = next(arg for arg in args if not arg.startswith("-") and "=" not in arg)
+        raise GitFailed(name, done.stderr.decode(errors="replace").strip())
     return done.stdout
 
 
@@ -71,6 +110,8 @@ class Repo:
         self.root = Path(path).resolve()
         if not self.root.is_dir():
             raise BadInput(f"{path} is not a folder.")
+        located = {name: os.environ[name] for name in _LOCATING if name in os.environ}
+        self._located = located if located and self.root == Path.cwd() else {}
         query = (
             "--is-bare-repository",
             "--path-format=absolute",
@@ -87,11 +128,12 @@ class Repo:
         self.common_dir = Path(common_dir)
         self.root = self.root.joinpath(*up).resolve()
         self._reading = threading.Lock()
+        self._lock_descriptor: int | None = None
 
     @classmethod
     def create(cls, path: Path, branch: str) -> Self:
         path.mkdir(parents=True, exist_ok=True)
-        _run(path, ["init", "--quiet", f"--initial-branch={branch}"])
+        _run(path, ["init", "--quiet", f"--initial-branch={branch}"], _unlocated())
         return cls(path)
 
     def run(
@@ -102,13 +144,34 @@ class Repo:
         ok: Sequence[int] = (0,),
     ) -> bytes:
         """Run git and return its output. `env` adds to the environment."""
-        return _run(self.root, args, stdin, env, ok)
+        return _run(self.root, args, {**_unlocated(), **self._located, **(env or {})}, stdin, ok)
+
+    def finish(self, *args: str) -> None:
+        """Run git to its end even if this process is killed, keeping `lock` until then."""
+        env = {**_unlocated(), **self._identity, "LC_ALL": "C"}
+        with self.lock:
+            _run(self.root, args, env, keeps=self._lock_descriptor)
+
+    def at(self, work_tree: Path) -> Self:
+        """The same repository, and the same lock, from one of its work trees."""
+        other = type(self)(work_tree)
+        other._located, other.lock, other._lock_descriptor = {}, self.lock, self._lock_descriptor
+        return other
 
     def text(self, *args: str, ok: Sequence[int] = (0,)) -> str:
         return os.fsdecode(self.run(*args, ok=ok)).rstrip("\n")
 
     def config(self, key: str) -> str | None:
         return self.text("config", "--get", key, ok=(0, 1)) or None
+
+    def path(self, name: str) -> Path:
+        """Where git keeps `name`, such as `hooks` or `index.lock`, for this work tree."""
+        return Path(self.text("rev-parse", "--path-format=absolute", "--git-path", name))
+
+    def identity(self) -> str:
+        """The address that a commit made now would have as its author."""
+        found = _AUTHOR.search(os.fsdecode(self.run("var", "GIT_AUTHOR_IDENT", env=self._identity)))
+        return found[1] if found else ""
 
     # Reading
 
@@ -134,34 +197,68 @@ class Repo:
         return {path: Entry(mode, oid) for (mode, oid, _), path in _records(listing)}
 
     def differences(self, old: str, new: str) -> list[Difference]:
-        fields = os.fsdecode(self.run("diff-tree", "-rz", "--no-renames", old, new)).split("\0")
-        found = []
-        for header, path in zip(fields[::2], fields[1::2], strict=False):
-            old_mode, new_mode, old_id, new_id, status = header[1:].split()
-            before = None if status == "A" else Entry(old_mode, old_id)
-            after = None if status == "D" else Entry(new_mode, new_id)
-            found.append(Difference(path, before, after))
-        return found
+        return _differences(self.run("diff-tree", *_RAW, old, new))[0]
+
+    def changes(
+        self, pairs: Sequence[tuple[str | None, str]], *folders: str
+    ) -> list[list[Difference]]:
+        """The differences of many pairs of commits, old then new, from one process."""
+        lines = "".join(f"{new} {old or ''}".rstrip() + "\n" for old, new in pairs).encode()
+        query = ("diff-tree", "--stdin", "--always", "--root", *_RAW, "--")
+        tops = [f":(top){folder}" for folder in folders]
+        return _differences(self.run(*query, *tops, stdin=lines))[1:] if pairs else []
+
+    def first_parents(self, tip: str, since: str | None = None) -> list[Commit]:
+        """The first-parent line up to `tip`, oldest first, without what `since` can reach."""
+        beyond = [f"^{since}"] if since else []
+        ids = self.text("rev-list", "--first-parent", "--reverse", tip, *beyond, "--").split()
+        return [self.read_commit(oid) for oid in ids]
+
+    def read_commit(self, oid: str) -> Commit:
+        """A commit as it is stored, whatever grafts or a shallow clone say of its parents."""
+        data = self.read(oid)
+        if data is None:
+            raise GitFailed("cat-file", f"commit {oid} is missing; fetch it, or run `git fsck`")
+        header, _, message = data.decode(errors="replace").partition("\n\n")
+        fields: dict[str, list[str]] = {"parent": [], "author": [], "committer": [], "tree": []}
+        for name, _, value in (line.partition(" ") for line in header.split("\n")):
+            fields.get(name, []).append(value)
+        author = _AUTHOR.search(" ".join(fields["author"]))
+        time = _TIME.search(" ".join(fields["committer"]))
+        return Commit(
+            oid,
+            fields["tree"][0],
+            tuple(fields["parent"]),
+            author[1] if author else "",
+            int(time[1]) if time else 0,
+            message,
+        )
 
     def read(self, name: str) -> bytes | None:
         """The bytes of an object, named by its id or as `commit:path`. None if there is none."""
+        return self._ask(name)[1]
+
+    def id_of(self, name: str) -> str | None:
+        """The id of the object that `commit:path` names. None if there is none."""
+        return self._ask(name)[0]
+
+    def _ask(self, name: str) -> tuple[str, bytes] | tuple[None, None]:
         if "\n" in name:
-            return None
+            return None, None
         with self._reading:
             ask, answer = self._reader.stdin, self._reader.stdout
             assert ask is not None
             assert answer is not None
             ask.write(os.fsencode(name) + b"\n")
             ask.flush()
-            header = answer.readline()
+            header = answer.readline().split()
             if not header:
                 raise GitFailed("cat-file", f"it stopped while reading {name}; run `git fsck`")
-            size = header.split()[-1]
-            if not size.isdigit():
-                return None
-            data = answer.read(int(size))
+            if not header[-1].isdigit():
+                return None, None
+            data = answer.read(int(header[-1]))
             answer.read(1)
-            return data
+            return header[0].decode(), data
 
     def read_many(self, ids: Iterable[str]) -> Iterator[bytes]:
         """The bytes of each object in turn. Faster than `read` for hundreds."""
@@ -180,7 +277,8 @@ class Repo:
     def _reader(self) -> subprocess.Popen[bytes]:
         pipe = subprocess.PIPE
         command = [*_GIT, "cat-file", "--batch"]
-        process = subprocess.Popen(command, cwd=self.root, stdin=pipe, stdout=pipe)
+        env = {**_unlocated(), **self._located}
+        process = subprocess.Popen(command, cwd=self.root, env=env, stdin=pipe, stdout=pipe)
         weakref.finalize(self, process.communicate)
         return process
 
@@ -191,7 +289,12 @@ class Repo:
         """Makes writers take turns. Re-entrant, and freed by the system when its holder dies."""
         from filelock import FileLock
 
-        return FileLock(self.common_dir / "okf-writer.flock")
+        this = weakref.proxy(self)
+        return FileLock(
+            self.common_dir / "okf-writer.flock",
+            poll_interval=0.01,
+            on_acquired=lambda descriptor: setattr(this, "_lock_descriptor", descriptor),
+        )
 
     def write_tree(self, base: str | None, edits: Edits) -> str:
         """Store the tree of commit `base` with `edits` applied. No ref moves."""
@@ -231,41 +334,20 @@ class Repo:
         for record in self.text("worktree", "list", "--porcelain", "-z").split("\0\0"):
             fields = record.split("\0")
             if f"branch refs/heads/{branch}" in fields:
-                return Path(fields[0].removeprefix("worktree "))
+                work_tree = Path(fields[0].removeprefix("worktree "))
+                return work_tree if work_tree.is_dir() else None
         return None
 
     def move(self, branch: str, new: str, old: str | None) -> None:
         """Move `branch` from `old` to its descendant `new`, or raise BranchMoved."""
-        with self.lock:
-            try:
-                if work_tree := self.checked_out_at(branch):
-                    self._fast_forward(work_tree, branch, new, old)
-                else:
-                    self.run("update-ref", f"refs/heads/{branch}", new, old or "")
-            except GitFailed:
-                # A lost race and a stale lock print the same error; only the ref tells them apart.
-                if self.tip(branch) != old:
-                    raise BranchMoved(f"{branch} moved meanwhile. Try again.") from None
-                raise
+        self.move_all([Move(branch, new, old)])
 
-    def _fast_forward(self, work_tree: Path, branch: str, new: str, old: str | None) -> None:
-        # After a bare update-ref, the user's next `commit -a` would silently undo the change.
-        if self.tip(branch) != old:
-            raise BranchMoved(f"{branch} moved meanwhile. Try again.")
-        careful = ("--ff-only", "--no-autostash", "--no-overwrite-ignore", "--quiet")
-        try:
-            _run(work_tree, ["merge", *careful, new], env={"LC_ALL": "C", **self._identity})
-        except GitFailed as error:
-            if "aborted by hook" in error.stderr and old:
-                # Git stages the incoming files before it asks the hook.
-                _run(work_tree, ["read-tree", "-m", "-u", new, old])
-                raise Refused(error.stderr) from None
-            if "would be overwritten" in error.stderr:
-                raise Refused(
-                    f"{branch} is checked out in {work_tree} with uncommitted work in the way, "
-                    f"so nothing was changed.\n{error.stderr}"
-                ) from None
-            raise
+    def move_all(self, moves: Iterable[Move]) -> None:
+        """Make the moves in order. Uncommitted work in the way of any stops them all."""
+        from okf_tools.moves import make
+
+        with self.lock:
+            make(self, [move for move in moves if move.new != move.old])
 
     def append(
         self,
@@ -299,6 +381,21 @@ def _records(listing: bytes) -> Iterator[tuple[list[str], str]]:
     for record in os.fsdecode(listing).split("\0")[:-1]:
         fields, _, path = record.partition("\t")
         yield fields.split(), path
+
+
+def _differences(listing: bytes) -> list[list[Difference]]:
+    """Raw diff records. Each commit id among them starts a new list."""
+    found: list[list[Difference]] = [[]]
+    fields = iter(os.fsdecode(listing).split("\0")[:-1])
+    for header in fields:
+        if not header.startswith(":"):
+            found.append([])
+            continue
+        old_mode, new_mode, old_id, new_id, status = header[1:].split()
+        before = None if status == "A" else Entry(old_mode, old_id)
+        after = None if status == "D" else Entry(new_mode, new_id)
+        found[-1].append(Difference(next(fields), before, after))
+    return found
 
 
 def _quoted(path: str) -> bytes:

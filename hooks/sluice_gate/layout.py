@@ -10,20 +10,34 @@ POLICY = "sluice.toml"
 PROJECT = "project.md"
 SCHEDULE = "costs/schedule.csv"
 PRICES = "costs/prices.csv"
+VERDICTS = "verdicts/"
+RUNS = "runs/"
+REJECTIONS = "rejections/"
+REVIEWS = "review/"
 
 FORMAT = 1
 
 
 def review_branch(run: str) -> str:
-    return f"review/{run}"
+    return REVIEWS + run
 
 
 def verdict_path(proposal: str) -> str:
-    return f"verdicts/{proposal}.md"
+    return f"{VERDICTS}{proposal}.md"
+
+
+def rejection_path(proposal: str, blob: str) -> str:
+    """Named by its bytes too, so that two clones never write different files at one path."""
+    return f"{REJECTIONS}{proposal}-{blob[:12]}.md"
+
+
+def displaced_run(run: str, tree: str) -> str:
+    """The id under which `sync` keeps a run whose own id another clone published first."""
+    return f"{run}.{tree[:7]}"
 
 
 def run_path(run: str, name: str = "run.json") -> str:
-    return f"runs/{run}/{name}"
+    return f"{RUNS}{run}/{name}"
 
 
 def proposal_path(run: str, proposal: str) -> str:
@@ -38,15 +52,36 @@ def require_format(found: object, where: str) -> None:
         raise BadInput(f"{where} has format {found!r}. Set it to {FORMAT}.")
 
 
+def known_tips(repo: Repo, branch: str) -> list[str]:
+    """The branch here, then as each remote was last seen to have it."""
+    refs = f"refs/heads/{branch}", f"refs/remotes/*/{branch}"
+    return list(dict.fromkeys(repo.text("for-each-ref", "--format=%(objectname)", *refs).split()))
+
+
+def newest_tip(repo: Repo, branch: str) -> str:
+    """The branch here, or a remote's where that is simply ahead. Writes nothing."""
+    tips = known_tips(repo, branch)
+    if not tips:
+        raise _no_branch(repo, branch)
+    return next((tip for tip in tips[1:] if repo.is_ancestor(tips[0], tip)), tips[0])
+
+
 def branch_tip(repo: Repo, branch: str) -> str:
-    """The tip of `wiki` or `output`. A fresh clone gets its local branch here."""
+    """The tip of `wiki` or `output`, to build on. A fresh clone gets its local branch here.
+
+    `git pull` moves only the branch that is checked out, so `output` catches up here too.
+    """
+    tip = repo.tip(branch)
+    if tip and (branch == WIKI or tip == newest_tip(repo, branch)):
+        return tip
     with repo.lock:
-        if tip := repo.tip(branch):
-            return tip
-        if tip := repo.resolve(f"refs/remotes/origin/{branch}"):
-            repo.move(branch, tip, None)
-            return tip
-    raise BadInput(
+        tip, newest = repo.tip(branch), newest_tip(repo, branch)
+        repo.move(branch, newest, tip)
+        return newest
+
+
+def _no_branch(repo: Repo, branch: str) -> BadInput:
+    return BadInput(
         f"{repo.root} has no `{branch}` branch. Make a bundle with `sluice init DIR`, "
         "or fetch the branch with `sluice sync`."
     )

@@ -1,0 +1,1 @@
+"""Drafts, verdicts and promotion: how an expert's judgement reaches the wiki."""

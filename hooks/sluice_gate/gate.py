@@ -1,0 +1,49 @@
+"""The gate: the one function that judges a move of `wiki`."""
+
+from collections.abc import Callable, Iterator
+
+from okf_tools.errors import BadInput
+from sluice_gate import tree_rules, verdict_rules
+from sluice_gate.record import Record
+from sluice_gate.step import Step, Wiki
+from sluice_gate.violations import Violation
+
+RULES: tuple[Callable[[Step], Iterator[Violation]], ...] = (
+    verdict_rules.verdicts,
+    tree_rules.strays,
+    tree_rules.policy_change,
+    tree_rules.okf_errors,
+)
+
+_BACKWARD = (
+    "`wiki` only moves forward, with its old tip on the first-parent line. Undo a commit with "
+    "`git revert`, and join two clones with `sluice sync`."
+)
+_SHALLOW = "the history is cut short here. Fetch the rest with `git fetch --unshallow`."
+
+
+def judge(record: Record, old: str | None, new: str | None, proves: bool = True) -> list[Violation]:
+    """Why `wiki` may not move from `old` to `new`. None is a branch that does not exist.
+
+    Each step is judged under its parent's policy: end points alone would accept a file that was
+    added and then removed, and refuse a reviewer who was added and then approved.
+    """
+    if old == new:
+        return []
+    if new is None:
+        return [Violation("deleted-branch", "", "`wiki` is never deleted or renamed.")]
+    line = record.repo.first_parents(new, old)
+    if not line or list(line[0].parents[:1]) != ([old] if old else []):
+        rule, problem = ("not-forward", _BACKWARD) if old else ("shallow", _SHALLOW)
+        return [Violation(rule, "", problem, new)]
+    wiki, found = Wiki(record.repo), []
+    parents = [old, *(commit.id for commit in line[:-1])]
+    changes = record.repo.changes(list(zip(parents, (commit.id for commit in line), strict=True)))
+    for parent, commit, changed in zip(parents, line, changes, strict=True):
+        try:
+            step = Step(wiki, record, commit, changed, wiki.policy(parent or commit.id), proves)
+            problems = [problem for rule in RULES for problem in rule(step)]
+        except BadInput as error:
+            problems = [Violation("unreadable", "", str(error))]
+        found += [problem._replace(commit=commit.id) for problem in problems]
+    return found

@@ -1,0 +1,3 @@
+from sluice_gate.hooks import main
+
+raise SystemExit(main())

@@ -1,0 +1,111 @@
+"""What each hook asks the gate."""
+
+import os
+from collections.abc import Callable
+
+from okf_tools.git import Repo
+from sluice_gate import layout
+from sluice_gate.layout import OUTPUT, WIKI
+from sluice_gate.record import Record
+from sluice_gate.violations import Violation, refuse
+
+Updates = Callable[[], list[list[str]]]
+"""Reads the hook's input: the old id, the new id and the name of each ref."""
+
+_WIKI, _OUTPUT = f"refs/heads/{WIKI}", f"refs/heads/{OUTPUT}"
+# Git would take any of these for `wiki` or `output` before it looked at the branch.
+_DISGUISES = {f"refs/{kind}{name}" for kind in ("", "tags/") for name in (WIKI, OUTPUT)}
+
+
+def _pre_commit(repo: Repo, _: Updates) -> None:
+    """Judge the index, never the work tree, as the commit that git is about to make."""
+    head = repo.text("symbolic-ref", "--quiet", "HEAD", ok=(0, 1))
+    if head != _WIKI and not head.startswith(f"refs/heads/{layout.REVIEWS}"):
+        return
+    tip, tree, merging = repo.resolve("HEAD"), repo.text("write-tree"), _merging(repo)
+    if head == _WIKI:
+        from sluice_gate.gate import judge
+
+        staged = repo.commit(tree, [tip, *merging] if tip else [], "Staged")
+        found = [v._replace(commit="") for v in judge(Record(repo), tip, staged, proves=False)]
+    elif tip:
+        from sluice_gate.drafting import judge_drafts
+
+        changes = repo.differences(tip, tree)
+        for side in merging:
+            own = {change.path for change in repo.differences(side, tree)}
+            changes = [change for change in changes if change.path in own]
+        found = list(judge_drafts(repo, changes))
+    else:
+        return
+    refuse(found, "nothing was committed.")
+
+
+def _merging(repo: Repo) -> list[str]:
+    # Git runs pre-merge-commit before it writes MERGE_HEAD, and names the heads only here.
+    named = [name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_")]
+    return [head for head in map(repo.resolve, named or ["MERGE_HEAD"]) if head]
+
+
+def _reference_transaction(repo: Repo, updates: Updates) -> None:
+    from sluice_gate.gate import judge
+
+    # `branch -f` and `update-ref` report no old id, so the tip is read here.
+    tip = repo.tip(WIKI)
+    for old, new, ref in updates():
+        if ref != _WIKI or (_absent(new) and _is_packed(repo, old)):
+            continue
+        target = None if _absent(new) else new
+        found = judge(Record(repo), tip, target)
+        if found and tip and target and (fork := _rejoins_a_remote(repo, tip, target)):
+            found = judge(Record(repo), fork, target)
+        refuse(found, "`wiki` was not moved. If git left files staged, run `git reset --merge`.")
+
+
+def _is_packed(repo: Repo, tip: str) -> bool:
+    """`pack-refs` deletes the loose copy of a ref once it has packed it."""
+    packed = repo.common_dir / "packed-refs"
+    return packed.exists() and f"{tip} {_WIKI}".encode() in packed.read_bytes().splitlines()
+
+
+def _rejoins_a_remote(repo: Repo, tip: str, target: str) -> str | None:
+    """Where to judge from, if the move trades a line that cannot be pushed for the remote's."""
+    ours, theirs = (
+        repo.text("rev-list", "--first-parent", end, "--").split() for end in (tip, target)
+    )
+    shared = set(ours)
+    if any(r in theirs and r not in shared for r in layout.known_tips(repo, WIKI)):
+        return next((commit for commit in theirs if commit in shared), None)
+    return None
+
+
+def _pre_receive(repo: Repo, updates: Updates) -> None:
+    from sluice_gate.appending import Policies, judge_output
+    from sluice_gate.gate import judge
+
+    before = {_WIKI: repo.tip(WIKI), _OUTPUT: repo.tip(OUTPUT)}
+    after, found = dict(before), []
+    for old, new, ref in updates():
+        if ref in before:
+            after[ref] = None if _absent(new) else new
+            if (None if _absent(old) else old) != before[ref]:
+                found.append(Violation("moved", ref, "it moved meanwhile. Run `sluice sync`."))
+        elif not _absent(new) and (ref in _DISGUISES or ref.startswith("refs/replace/")):
+            found.append(Violation("disguise", ref, "this ref could pose as the record."))
+    outputs = [tip for tip in [after[_OUTPUT]] if tip]
+    found += judge(Record(repo, outputs), before[_WIKI], after[_WIKI])
+    policies = Policies(repo, after[_WIKI], before[_WIKI])
+    found += judge_output(repo, before[_OUTPUT], after[_OUTPUT], policies)
+    refuse(found, "the push was refused.")
+
+
+def _absent(oid: str) -> bool:
+    return not oid.strip("0")
+
+
+EVENTS: dict[str, Callable[[Repo, Updates], None]] = {
+    "pre-commit": _pre_commit,
+    "pre-merge-commit": _pre_commit,
+    "reference-transaction": _reference_transaction,
+    "pre-receive": _pre_receive,
+}

@@ -1,0 +1,113 @@
+"""What `output` holds, as far as the gate needs to know: its history and its proposals."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from functools import cached_property
+from typing import TypeVar
+
+import msgspec
+
+from okf_tools.errors import BadInput
+from okf_tools.git import Repo
+from sluice_gate import layout
+from sluice_gate.schedule import Line
+from sluice_gate.verdict import Verdict
+
+
+class Stored(msgspec.Struct, frozen=True):
+    format: int
+
+
+class Saving(msgspec.Struct, frozen=True):
+    nominal: Decimal
+    p10: Decimal
+    p50: Decimal
+    p90: Decimal
+
+
+class Held(Stored, frozen=True):
+    """The part of a stored proposal that a verdict is checked against."""
+
+    id: str
+    digest: str
+    outcome: str
+    lines: tuple[Line, ...] = ()
+    saving: Saving | None = None
+    judged: object = None
+
+
+class Run(Stored, frozen=True):
+    wiki: str
+
+
+S = TypeVar("S", bound=Stored)
+
+
+class Record:
+    """`output` at one or more tips: a clone may know a newer one than its own."""
+
+    def __init__(self, repo: Repo, tips: Sequence[str] | None = None) -> None:
+        self.repo = repo
+        self.tips = layout.known_tips(repo, layout.OUTPUT) if tips is None else tips
+
+    @cached_property
+    def history(self) -> dict[str, list[str]]:
+        """Each commit with its parents, newest first, without the signed reviews that it cites."""
+        if not self.tips:
+            return {}
+        listing = self.repo.text("rev-list", "--parents", "--date-order", *self.tips, "--")
+        history, ours = {}, set(self.tips)
+        for commit, *parents in map(str.split, listing.splitlines()):
+            if commit in ours:
+                history[commit] = parents[:1] + [p for p in parents[1:] if not self._is_review(p)]
+                ours.update(history[commit])
+        return history
+
+    def _is_review(self, commit: str) -> bool:
+        return self.repo.id_of(f"{commit}:{layout.POLICY}") is not None
+
+    def proposal(self, verdict: Verdict) -> Held:
+        """The validated proposal that the verdict is about."""
+        if verdict.run_commit not in self.history:
+            raise BadInput(
+                f"{verdict.path}: `output` does not hold the commit of run {verdict.run}. "
+                "Exchange `output` with `sluice sync`, or restore the line `run_commit`."
+            )
+        path = layout.proposal_path(verdict.run, verdict.proposal)
+        held = self._read(verdict, path, Held)
+        if not self._still_holds(verdict, path):
+            raise BadInput(f"{verdict.path}: {path} has changed on `output` since the run.")
+        if (held.id, held.outcome) != (verdict.proposal, "validated") or not held.saving:
+            raise BadInput(f"{verdict.path}: run {verdict.run} did not validate this proposal.")
+        if held.judged:
+            raise BadInput(
+                f"{verdict.path}: run {verdict.run} only recalled this measure. "
+                f"To judge it again, run `sluice reopen {verdict.proposal}`."
+            )
+        return held
+
+    def run(self, verdict: Verdict) -> Run:
+        return self._read(verdict, layout.run_path(verdict.run), Run)
+
+    def _still_holds(self, verdict: Verdict, path: str) -> bool:
+        id_of = self.repo.id_of
+        blob = id_of(f"{verdict.run_commit}:{path}")
+        if any(id_of(f"{tip}:{path}") == blob for tip in self.tips):
+            return True
+        return any(self.displaced(verdict.run, verdict.run_commit, tip) for tip in self.tips)
+
+    def displaced(self, run: str, commit: str, tip: str) -> bool:
+        """Whether `tip` keeps the run of `commit`, whole, under the id that `sync` gives it."""
+        tree = self.repo.id_of(f"{commit}:{layout.RUNS}{run}")
+        kept = tree and self.repo.id_of(f"{tip}:{layout.RUNS}{layout.displaced_run(run, tree)}")
+        return bool(tree) and kept == tree
+
+    def _read(self, verdict: Verdict, path: str, shape: type[S]) -> S:
+        data = self.repo.read(f"{verdict.run_commit}:{path}")
+        if data is None:
+            raise BadInput(f"{verdict.path}: `output` has no {path}. Judge only Sluice's drafts.")
+        try:
+            layout.require_format(msgspec.json.decode(data, type=Stored).format, path)
+            return msgspec.json.decode(data, type=shape)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            raise BadInput(f"{verdict.path}: {path} on `output` is unreadable: {error}.") from None
