@@ -12,7 +12,7 @@ from typing import Self
 
 from okf_tools.concepts import Concept, is_concept_path
 from okf_tools.errors import BadInput
-from okf_tools.git import Edits, Entry, Repo
+from okf_tools.git import Difference, Edits, Entry, Repo
 
 _SYMLINK = "120000"
 _BATCH = 500
@@ -67,7 +67,8 @@ class Bundle(ABC):
 class Folder(Bundle):
     """A bundle on disk, in git or not. It is listed once: make a new one to see new files."""
 
-    def __init__(self, root: str | Path) -> None:
+    def __init__(self, root: str | Path, ignored: Collection[str] = ()) -> None:
+        self._ignored = ignored
         self.root = Path(root)
         self.home = self.root.resolve()
         self._prefix = os.path.join(self.home, "")
@@ -122,7 +123,7 @@ class Folder(Bundle):
         while folders:
             folder = folders.pop()
             for entry in os.scandir(self._prefix + folder):
-                if entry.name[0] == ".":
+                if entry.name[0] == "." or (self._ignored and folder + entry.name in self._ignored):
                     continue
                 if entry.is_file(follow_symlinks=False):
                     files.append(folder + entry.name)
@@ -156,9 +157,10 @@ class Snapshot(Bundle):
         return cls(repo, repo.index(), folder)
 
     @classmethod
-    def differing(cls, repo: Repo, old: str, new: str, folder: str = "") -> tuple[Self, Self]:
+    def differing(
+        cls, repo: Repo, found: Collection[Difference], folder: str = ""
+    ) -> tuple[Self, Self]:
         """Two commits or trees, each cut down to the files that they disagree on."""
-        found = repo.differences(old, new)
         return (
             cls(repo, {path: entry for path, entry, _ in found if entry}, folder),
             cls(repo, {path: entry for path, _, entry in found if entry}, folder),
@@ -190,6 +192,7 @@ class Edited(Bundle):
     def __init__(self, base: Bundle, edits: Edits) -> None:
         self._base = base
         self._edits = edits
+        self.home = base.home
 
     @cached_property
     def paths(self) -> Collection[str]:
@@ -200,6 +203,10 @@ class Edited(Bundle):
         if path not in self.paths:
             return None
         return self._edits[path] if path in self._edits else self._base.read(path)
+
+    def identify(self, paths: Collection[str]) -> dict[str, str]:
+        same = self._base.identify([path for path in paths if path not in self._edits])
+        return {path: same.get(path) or blob_id(self._edits[path] or b"") for path in paths}
 
 
 def commit_of(repo: Repo, rev: str) -> str:

@@ -25,7 +25,7 @@ def location(kind: str, *about: object) -> Path:
 def code_stamp() -> str:
     """Changes with this package and its parsers, so that nothing cached outlives its maker."""
     parsers = [spec.origin for name in ("pyromark", "yaml") if (spec := find_spec(name))]
-    files = [*sorted(Path(__file__).parent.rglob("*.py")), *filter(None, parsers)]
+    files = [*sorted(map(str, Path(__file__).parent.rglob("*.py"))), *filter(None, parsers)]
     states = [(found.st_size, found.st_mtime_ns) for found in map(os.stat, files)]
     return hashlib.sha256(ascii(states).encode()).hexdigest()
 

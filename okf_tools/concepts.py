@@ -58,5 +58,9 @@ class Concept:
         return self.text("title") or posixpath.basename(self.path).removesuffix(".md")
 
     @property
+    def status(self) -> str:
+        return self.text("status") or "stable"
+
+    @property
     def tags(self) -> list[str]:
         return [str(tag) for _, tag in frontmatter.entries(self.meta, "tags")]

@@ -24,6 +24,12 @@ class Listing(NamedTuple):
     description: str = ""
     group: str = "Folders"
     """The heading that it goes under, where the index has no better place."""
+    is_markdown: bool = False
+    """Whether the title and description come from another index, and so need no escaping."""
+
+    @property
+    def subject(self) -> str:
+        return self.path.removesuffix(f"/{INDEX}").rstrip("/")
 
 
 class Entry(NamedTuple):
@@ -97,7 +103,7 @@ def amend(
             if path in reword and "#" not in entry.target:
                 changes.append((entry.start, entry.end, _reworded(entry, reword[path]) + newline))
     linked = {subject(index, link.target) for link in found.links}
-    new = [item for item in add if subject("", links.encode(item.path)) not in linked]
+    new = [item for item in add if item.subject not in linked]
     insertions, unplaced = _place(index, sorted(new, key=_in_order), kept, found)
     changes += [(at, at, line + newline) for at, line in insertions]
     result = text[: len(text) - len(body)] + _spliced(source, changes, newline)
@@ -131,7 +137,7 @@ def _place(
     insertions, unplaced = [], []
     passed: dict[object, int] = {}
     for item in new:
-        path = subject("", links.encode(item.path)) or ""
+        path = item.subject
         kind = links.folder_of(path), path.endswith(".md")
         key = item.group if item.group in homes else kind
         # Under a heading that names another type, the entry would be filed wrongly.
@@ -166,8 +172,8 @@ def _spliced(source: bytes, changes: list[tuple[int, int, str]], newline: str) -
 
 def _line(index: str, item: Listing, bullet: str, root: str) -> str:
     target = root + item.path if root else item.path.removeprefix(links.folder_of(index))
-    description = f" - {escape(item.description)}" if item.description.strip() else ""
-    return f"{bullet}[{escape(item.title)}]({links.encode(target)}){description}"
+    title, description = (t if item.is_markdown else escape(t) for t in item[1:3])
+    return f"{bullet}[{title}]({links.encode(target)}){description and f' - {description}'}"
 
 
 def _reworded(entry: Entry, item: Listing) -> str:
@@ -186,4 +192,4 @@ def _natural(path: str) -> list[str]:
 
 
 def _in_order(item: Listing) -> tuple[list[str], str]:
-    return _natural(item.path.removesuffix(INDEX).rstrip("/")), item.path
+    return _natural(item.subject), item.path

@@ -1,6 +1,5 @@
 """What a person typed, as an FTS5 expression, and the passage of a text that best answers it."""
 
-import os
 import re
 from collections import Counter
 from itertools import islice
@@ -15,9 +14,9 @@ _WORD = re.compile(r"[^\W_]+")
 # `203.09` and `order_id` are each one term, whose words must stand together.
 _TERM = re.compile(r"\d+(?:[.-]\d+)+|\w+")
 _QUOTED = re.compile(r'(?<!\w)["“]([^"“”]+)["”]')
-_FILLERS = frozenset(
-    "a an and are as at be by can do does for from how i if in is it of on or so that the this to "
-    "was we what when where which who why with".split()
+_FILLER = re.compile(
+    "a|an|and|are|as|at|be|by|can|do|does|for|from|how|i|if|in|is|it|of|on|or|so|that|the|this|to|"
+    "was|we|what|when|where|which|who|why|with"
 )
 _MAX_MATCHES = 2000
 
@@ -33,7 +32,9 @@ class Query(NamedTuple):
         text = text.encode(errors="replace").decode().strip()
         phrases = _terms(_QUOTED.findall(text))
         words = _terms(_TERM.findall(_QUOTED.sub(" ", text)))
-        words = [word for word in words if word not in _FILLERS] or ([] if phrases else words)
+        words = [word for word in words if not _FILLER.fullmatch(word)] or (
+            [] if phrases else words
+        )
         terms = (*phrases, *words)[:MAX_TERMS]
         anything = " OR ".join(f'"{term}"' for term in terms)
         required = "".join(f'"{phrase}" AND ' for phrase in phrases[:MAX_TERMS])
@@ -53,7 +54,8 @@ class Query(NamedTuple):
 
     def _best_start(self, text: str) -> int:
         stem = Stemmer.Stemmer("porter").stemWord
-        beginnings = (os.path.commonprefix([term, stem(term)]) or term for term in self.terms)
+        # A stem may end in a letter that the word lacks: `policy` gives `polici`.
+        beginnings = (s if t.startswith(s := stem(t) or t) else s[:-1] for t in self.terms)
         choices = "|".join("(" + b.replace(" ", r"[\W_]+") + ")" for b in beginnings)
         found = re.finditer(rf"\b(?:{choices})", text, re.IGNORECASE)
         matches = [(m.start(), m.lastindex) for m in islice(found, _MAX_MATCHES)]

@@ -45,6 +45,13 @@ class Hit(NamedTuple):
     snippet: str
     score: float
 
+    def __str__(self) -> str:
+        standing = ", ".join(
+            word for word in (self.type, self.status) if word not in ("", "stable")
+        )
+        name = " ".join(f"{self.ref} {self.title} {standing and f'({standing})'}".split())
+        return f"{self.path}  {name}\n    {self.snippet}".rstrip()
+
 
 class Search:
     """Searches one bundle, any number of times and from any thread.
@@ -161,7 +168,7 @@ def search(
 
 def _insert(database: sqlite3.Connection, concept: Concept, oid: str) -> None:
     tags = json.dumps([tag.casefold() for tag in concept.tags])
-    ref, status = concept.text("ref"), concept.text("status") or "stable"
+    ref, status = concept.text("ref"), concept.status
     row = database.execute(
         "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?)",
         (os.fsencode(f"/{concept.path}"), oid, concept.type, tags, ref, status),

@@ -10,16 +10,20 @@ from okf_tools.concepts import INDEX, Concept
 
 VERSIONS = ("0.1", "0.2", "0.3")
 DEFAULT_VERSION = "0.2"
+HEAD = 1 << 16
+"""The bytes of an index in which its version is looked for."""
 
 _RFC_3339 = re.compile(r"\d{4}-\d\d-\d\d([Tt ]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[+-]\d\d:\d\d))?")
-_ENOUGH_FOR_FRONTMATTER = 1 << 16
+
+
+def declared_version(index: bytes | None) -> str:
+    head = (index or b"")[:HEAD].decode(errors="replace")
+    return Concept.salvage(INDEX, head.encode()).text("okf_version")
 
 
 def version_of(root_index: bytes | None) -> str:
     """The version to read a bundle by: the nearest known one to what its root index declares."""
-    head = (root_index or b"")[:_ENOUGH_FOR_FRONTMATTER].decode(errors="replace")
-    declared = Concept.salvage(INDEX, head.encode()).text("okf_version")
-    found = re.match(r"v?(\d{1,9})(?:\.(\d{1,9}))?", declared)
+    found = re.match(r"v?(\d{1,9})(?:\.(\d{1,9}))?", declared_version(root_index))
     if not found:
         return DEFAULT_VERSION
     major, minor = int(found[1]), int(found[2] or 0)

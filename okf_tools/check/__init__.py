@@ -10,7 +10,7 @@ from okf_tools.check.page import Page, kind_of
 from okf_tools.check.survey import Survey
 from okf_tools.check.table import BUNDLE_RULES, FILE_RULES, BundleRule
 from okf_tools.concepts import INDEX
-from okf_tools.git import Repo
+from okf_tools.git import Difference, Repo
 from okf_tools.renames import renames
 
 __all__ = ["Finding", "check", "new_errors", "survey"]
@@ -54,14 +54,17 @@ def new_errors(
     severities: Mapping[str, str],
     *,
     unindexed: Collection[str] = (),
+    changes: Collection[Difference] | None = None,
 ) -> list[Finding]:
     """The errors that the step from one commit or tree to another adds.
 
     Only the files that changed are read, unless the step changes the OKF version or `severities`
     makes an error of a rule that looks across files. No clock and no cache has a say.
+    A caller that has the step's `changes` saves a run of git by passing them.
     """
     if old and not any(severities.get(rule.name) == ERROR for rule in BUNDLE_RULES):
-        before, after = Snapshot.differing(repo, old, new)
+        changes = repo.differences(old, new) if changes is None else changes
+        before, after = Snapshot.differing(repo, changes)
         if not any(path.endswith(".md") for path in (*before.paths, *after.paths)):
             return []
         version = trust.version_of(repo.read(f"{new}:{INDEX}"))

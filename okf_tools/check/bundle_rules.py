@@ -94,7 +94,7 @@ def index_drift(survey: Survey) -> InBundle:
     """An index lists everything in its folder, in the concepts' own words."""
     fix = "Run `sluice check --fix`."
     for index, listing in drift.unlisted(survey):
-        yield index, 1, f"The index leaves out {shown(listing.path.removesuffix(INDEX))}. {fix}"
+        yield index, 1, f"The index leaves out {shown(listing.subject)}. {fix}"
     for index, line, field, listing in drift.outdated(survey):
         yield index, line, f"The entry for {shown(listing.path)} differs from its {field}. {fix}"
 

@@ -12,7 +12,8 @@ from okf_tools.links import folder_of, folders_above
 
 
 class Outdated(NamedTuple):
-    index: str
+    path: str
+    """Of the index."""
     line: int
     field: str
     listing: Listing
@@ -25,35 +26,34 @@ def unlisted(survey: Survey) -> Iterator[tuple[str, Listing]]:
         concepts = [path for path in files if path in survey.concepts]
         if folder.startswith(survey.unindexed) or not concepts:
             continue
-        for index in _indexes_above(survey, concepts[0]):
+        for index in indexes_above(survey, concepts[0]):
             members.setdefault(index, []).extend(concepts)
             concepts = [folder_of(index)]
     for index, paths in members.items():
         yield from ((index, item) for item in _left_out(survey, index, paths))
 
 
-def outdated(survey: Survey) -> Iterator[Outdated]:
-    """Each concept whose entries all give another description than the concept does."""
+def outdated(survey: Survey) -> list[Outdated]:
+    """Each concept that an index gives in other words than its own title and description."""
+    wrong: dict[tuple[str, str], Outdated] = {}
+    right = set()
     for index in _indexes(survey):
         destinations = survey.destinations[folder_of(index)]
-        wrong: dict[str, Outdated] = {}
-        right = set()
         for target, line, title, description in survey.files[index].entries:
             path = destinations.get(target) or ""
             concept = survey.concepts.get(path)
             if not concept or "#" in target:
                 continue
-            if description and concept.description and not says(description, concept.description):
-                field = "description"
-            elif concept.title and not says(title, concept.title):
-                field = "title"
+            wanted = description and (concept.description or description)
+            if says(description, wanted) and says(title, concept.title or title):
+                right.add((index, path))
             else:
-                right.add(path)
-                continue
-            wanted = concept.description or description if description else ""
-            listing = Listing(path, concept.title or title, wanted)
-            wrong.setdefault(path, Outdated(index, line, field, listing))
-        yield from (found for path, found in wrong.items() if path not in right)
+                field = "title" if says(description, wanted) else "description"
+                listing = Listing(path, concept.title or title, wanted)
+                wrong.setdefault((index, path), Outdated(index, line, field, listing))
+    found = [entry for key, entry in wrong.items() if key not in right]
+    # Where most entries differ, people word the indexes themselves, and a repair would undo that.
+    return [] if len(found) > max(len(right), 2) else found
 
 
 def repairs(survey: Survey) -> dict[str, bytes]:
@@ -85,7 +85,8 @@ def _is_kept_up(survey: Survey, index: str) -> bool:
     return bool(summary and summary.is_readable and not index.startswith(survey.unindexed))
 
 
-def _indexes_above(survey: Survey, path: str) -> Iterator[str]:
+def indexes_above(survey: Survey, path: str) -> Iterator[str]:
+    """From the nearest to the root's, or up to one that cannot be read."""
     for folder in folders_above(path):
         if _is_kept_up(survey, folder + INDEX):
             yield folder + INDEX

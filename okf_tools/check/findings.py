@@ -35,6 +35,10 @@ class Rule(NamedTuple, Generic[Find]):
     usual: str = WARNING
     by_version: Mapping[str, str] = {}
 
+    @property
+    def description(self) -> str:
+        return self.find.__doc__ or self.name
+
     def severity(self, version: str, severities: Mapping[str, str]) -> str:
         return severities.get(self.name) or self.by_version.get(version, self.usual)
 

@@ -20,6 +20,8 @@ class Summary(msgspec.Struct, array_like=True, frozen=True, gc=False):
     type: str
     title: str
     description: str
+    ref: str
+    status: str
     keys: str
     """The top-level keys, one on each line."""
     stale_after: tuple[str, int] | None
@@ -55,6 +57,8 @@ def summarise(page: Page) -> Summary:
         type=concept.type,
         title=concept.text("title"),
         description=concept.text("description"),
+        ref=concept.text("ref"),
+        status=concept.status,
         keys="\n".join(page.fields),
         stale_after=(stale_after, page.line(("stale_after",))) if stale_after else None,
         targets=tuple([link.target for link in inner]),

@@ -1,0 +1,1 @@
+"""The OKF toolkit's commands, with what Sluice knows about savings added."""
