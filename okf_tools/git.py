@@ -168,6 +168,10 @@ class Repo:
         """Where git keeps `name`, such as `hooks` or `index.lock`, for this work tree."""
         return Path(self.text("rev-parse", "--path-format=absolute", "--git-path", name))
 
+    @property
+    def shallow(self) -> bool:
+        return (self.common_dir / "shallow").exists()
+
     def identity(self) -> str:
         """The address that a commit made now would have as its author."""
         found = _AUTHOR.search(os.fsdecode(self.run("var", "GIT_AUTHOR_IDENT", env=self._identity)))

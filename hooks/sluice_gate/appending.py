@@ -1,6 +1,6 @@
 """The gate of `output`: it is only ever appended to, and each addition passes its path's rule."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -118,7 +118,7 @@ def judge_output(
         return [Violation("not-forward", "", problem, new)]
     known = Record(repo, [old]).history if old else {}
     commits = [commit for commit in reversed(record.history) if commit not in known]
-    pairs = [(parent, c) for c in commits for parent in record.history[c] or [None]]  # type: ignore[list-item]
+    pairs = [(parent, commit) for commit in commits for parent in _parents(record, commit)]
     changes = dict(zip(pairs, repo.changes(pairs), strict=True))
     found = [
         violation._replace(commit=commit)
@@ -131,19 +131,23 @@ def judge_output(
     return found
 
 
+def _parents(record: Record, commit: str) -> Sequence[str | None]:
+    return record.history[commit] or [None]
+
+
 def _judge_commit(
     record: Record,
     policies: Policies,
     commit: str,
     changes: dict[tuple[str | None, str], list[Difference]],
 ) -> Iterator[Violation]:
-    first, *others = record.history[commit] or [None]  # type: ignore[list-item]
+    first, *others = _parents(record, commit)
     added = {path: new.id for path, old, new in changes[first, commit] if new and not old}
     yield from (_lost(change, commit) for change in changes[first, commit] if change.old)
     for other in others:
         for change in changes[other, commit]:
             run = change.path.removeprefix(layout.RUNS).partition("/")[0]
-            if change.old and not record.displaced(run, other, commit):
+            if change.old and other and not record.displaced(run, other, commit):
                 yield _lost(change, commit)
         fresh = {change.path for change in changes[other, commit]}
         added = {path: blob for path, blob in added.items() if path in fresh}

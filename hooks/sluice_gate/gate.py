@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from okf_tools.errors import BadInput
+from okf_tools.git import Repo
 from sluice_gate import tree_rules, verdict_rules
 from sluice_gate.record import Record
 from sluice_gate.step import Step, Wiki
@@ -47,3 +48,10 @@ def judge(record: Record, old: str | None, new: str | None, proves: bool = True)
             problems = [Violation("unreadable", "", str(error))]
         found += [problem._replace(commit=commit.id) for problem in problems]
     return found
+
+
+def common_line(repo: Repo, one: str, other: str) -> str | None:
+    """The last commit that is on the first-parent line of both."""
+    lines = [repo.text("rev-list", "--first-parent", tip, "--").split() for tip in (one, other)]
+    shared = set(lines[0])
+    return next((commit for commit in lines[1] if commit in shared), None)

@@ -112,6 +112,16 @@ class Desk:
         drafts = (_draft(self.repo, review, change) for change in changes)
         return [draft for draft in drafts if not self._settled(draft)]
 
+    def has_news(self, review: Review) -> bool:
+        """Whether the wiki has yet to take the review in, by a merge or by a squash."""
+        changes = self.changes(review)
+        if not changes:
+            return not self.repo.is_ancestor(review.tip, self.tip)
+        pages = (change for change in changes if not among_verdicts(change.path))
+        return bool(self.drafts(review)) or any(
+            self.repo.id_of(f"{self.tip}:{path}") != (new and new.id) for path, _, new in pages
+        )
+
     def open_drafts(self, run: str = "") -> Iterator[Draft]:
         return (draft for review in self.reviews(run) for draft in self.drafts(review))
 

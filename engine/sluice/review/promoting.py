@@ -51,7 +51,7 @@ def promote(repo: Repo, run: str, *, defer: bool = False, prepare: bool = False)
         decided = [draft for draft in drafts if not draft.readable().pending]
         if waiting and not defer:
             raise Refused(_still_pending(repo, review, waiting))
-        if not decided and (waiting or not _has_news(desk, review)):
+        if not decided and (waiting or not desk.has_news(review)):
             return _outcome(desk, review, review.tip, waiting)
         refuse((found for draft in decided for found in _objections(desk, draft)), _UNCHANGED)
 
@@ -76,7 +76,7 @@ def _review(desk: Desk, name: str) -> Review:
     """`r1` also means `r1+2`, once r1 itself is closed and r1+2 alone has verdicts to promote."""
     reviews = desk.reviews(name, merged=True) if re.fullmatch(r"[\w.+-]+", name) else []
     named = next((review for review in reviews if review.name == name), None)
-    if named and (len(reviews) == 1 or _has_news(desk, named)):
+    if named and (len(reviews) == 1 or desk.has_news(named)):
         return named
     further = {review: drafts for review in reviews if (drafts := desk.drafts(review))}
     ready = [r for r, ds in further.items() if any(d.verdict and not d.verdict.pending for d in ds)]
@@ -88,17 +88,6 @@ def _review(desk: Desk, name: str) -> Review:
         return chosen
     names = ", ".join(review.name for review in desk.reviews() if desk.drafts(review))
     raise BadInput(f"There is no review of {name!r}. Open reviews: {names or 'none'}.")
-
-
-def _has_news(desk: Desk, review: Review) -> bool:
-    """Whether the wiki has yet to take the review in, by a merge or by a squash."""
-    changes = desk.changes(review)
-    if not changes:
-        return not desk.repo.is_ancestor(review.tip, desk.tip)
-    pages = (change for change in changes if not change.path.startswith(layout.VERDICTS))
-    return bool(desk.drafts(review)) or any(
-        desk.repo.id_of(f"{desk.tip}:{path}") != (new and new.id) for path, _, new in pages
-    )
 
 
 def _still_pending(repo: Repo, review: Review, waiting: list[Draft]) -> str:

@@ -6,9 +6,9 @@ import sys
 from okf_tools.errors import EnvironmentFailed, ExpectedError
 from okf_tools.git import Repo
 from sluice_gate.hooks.events import EVENTS
-from sluice_gate.hooks.scripts import install
+from sluice_gate.hooks.scripts import LOCAL, SERVER, fault, install
 
-__all__ = ["install", "main"]
+__all__ = ["LOCAL", "SERVER", "fault", "install", "main"]
 
 
 def main() -> int:

@@ -69,13 +69,12 @@ def _is_packed(repo: Repo, tip: str) -> bool:
 
 
 def _rejoins_a_remote(repo: Repo, tip: str, target: str) -> str | None:
-    """Where to judge from, if the move trades a line that cannot be pushed for the remote's."""
-    ours, theirs = (
-        repo.text("rev-list", "--first-parent", end, "--").split() for end in (tip, target)
-    )
-    shared = set(ours)
-    if any(r in theirs and r not in shared for r in layout.known_tips(repo, WIKI)):
-        return next((commit for commit in theirs if commit in shared), None)
+    """Where to judge from, if the move trades a line that cannot be pushed for a remote's."""
+    from sluice_gate.gate import common_line
+
+    for remote in layout.known_tips(repo, WIKI):
+        if common_line(repo, remote, target) == remote != common_line(repo, remote, tip):
+            return common_line(repo, tip, target)
     return None
 
 

@@ -49,6 +49,7 @@ _FILTERS = {"reference-transaction": '[ "$1" = prepared ] && [ -n "$moves" ] || 
 
 def install(repo: Repo, server: bool = False) -> list[Path]:
     """Write the hooks, and keep any that were there. Returns their paths."""
+    server = server or repo.bare
     folder = repo.path("hooks")
     if folder.exists() and not folder.is_dir():
         raise BadInput(f"core.hooksPath is {folder}, which switches hooks off. Unset it.")

@@ -1,0 +1,109 @@
+"""Joins what two clones did to one branch. The published side is always the first parent."""
+
+from dataclasses import dataclass, field
+
+from okf_tools.errors import Refused
+from okf_tools.git import Repo
+from sluice.review import views
+from sluice.review.merging import Conflict, merged_tree
+from sluice.review.standing import Register
+from sluice_gate.layout import OUTPUT, RUNS, WIKI, displaced_run
+from sluice_gate.verdict import Verdict
+
+
+@dataclass
+class Joiner:
+    repo: Repo
+    remote: str
+    notes: list[str] = field(default_factory=list)
+    """What the user should know of how it went."""
+    disputes: dict[str, tuple[Verdict, Verdict]] = field(default_factory=dict)
+    """By path: the published verdict, and a promoted one of this clone that says otherwise."""
+
+    def output(self, ours: str | None, theirs: str | None) -> str | None:
+        """The union of both. It is never rebased, since verdicts name its commits."""
+        if not ours or not theirs:
+            return ours or theirs
+        if plain := self._without_a_merge(OUTPUT, ours, theirs):
+            return plain
+        repo, files = self.repo, dict[str, bytes | None]()
+        changes = repo.differences(theirs, ours)
+        runs = {path.split("/")[1] for path, _, new in changes if new and path.startswith(RUNS)}
+        clashing = sorted(run for run in runs if repo.id_of(f"{theirs}:{RUNS}{run}"))
+        for run in clashing:
+            kept = displaced_run(run, repo.id_of(f"{ours}:{RUNS}{run}") or "")
+            for path, entry in repo.tree(f"{ours}:{RUNS}{run}").items():
+                files[f"{RUNS}{kept}/{path}"] = repo.read(entry.id)
+            self.notes.append(f"{self.remote} has another run {run}. Yours is now {kept}.")
+        for path, old, new in changes:
+            if new and not path.startswith(tuple(f"{RUNS}{run}/" for run in clashing)):
+                if old:
+                    raise Refused(
+                        f"{path} on `output` differs on {self.remote}. Run `sluice audit`."
+                    )
+                files[path] = repo.read(new.id)
+        return repo.commit(
+            repo.write_tree(theirs, files), [theirs, ours], "Join two clones' records"
+        )
+
+    def wiki(self, ours: str | None, theirs: str | None) -> str | None:
+        """Each local step becomes one merge on the published line, and is judged as one step."""
+        if not ours or not theirs:
+            return ours or theirs
+        if self._without_a_merge(WIKI, ours, theirs) == theirs:
+            return theirs
+        steps = self.repo.first_parents(ours, theirs)
+        if steps[0].parents[:1] == (theirs,):
+            return ours
+        try:
+            tip = theirs
+            for step in steps:
+                tip = self._take_in(tip, step.id)
+        except Conflict:
+            # A later local commit may be the one that resolves it.
+            return self._take_in(theirs, ours)
+        return tip
+
+    def review(self, branch: str, ours: str, theirs: str, register: Register) -> str:
+        """Where two experts decided one draft differently, it is pending again with both views."""
+
+        def settle(path: str, published: bytes | None, local: bytes | None) -> bytes | None:
+            sides = [Verdict.parse(path, data) for data in (published, local) if data is not None]
+            match [side for side in sides if not side.pending]:
+                case [first, second] if not first.agrees_with(second):
+                    self.notes.append(f"{disagreement(first, second)} Decide it on {branch}.")
+                    return views.reopened(second, register.to_replace(first.proposal), first)
+                case [first, *_]:
+                    return first.text.encode()
+            return published
+
+        if plain := self._without_a_merge(branch, ours, theirs):
+            return plain
+        tree = merged_tree(self.repo, theirs, ours, settle, self._advice(branch))
+        return self.repo.commit(tree, [theirs, ours], f"Join two clones' {branch}")
+
+    def _take_in(self, tip: str, step: str) -> str:
+        def settle(path: str, published: bytes | None, local: bytes | None) -> bytes | None:
+            first, second = (Verdict.parse(path, data or b"") for data in (published, local))
+            if not first.agrees_with(second):
+                self.disputes[path] = first, second
+            return published
+
+        tree = merged_tree(self.repo, tip, step, settle, self._advice(WIKI))
+        return self.repo.commit(tree, [tip, step], self.repo.read_commit(step).message)
+
+    def _without_a_merge(self, branch: str, ours: str, theirs: str) -> str | None:
+        fork = self.repo.text("merge-base", ours, theirs, ok=(0, 1))
+        if not fork:
+            raise Refused(f"`{branch}` on {self.remote} belongs to another bundle. Check its URL.")
+        return {ours: theirs, theirs: ours}.get(fork)
+
+    def _advice(self, branch: str) -> str:
+        return (
+            f"Run `git switch {branch}` and `git merge {self.remote}/{branch}`, resolve the "
+            "conflict, commit, and sync again."
+        )
+
+
+def disagreement(first: Verdict, second: Verdict) -> str:
+    return f"{first.proposal} was {views.said(first)}, and {views.said(second)}."

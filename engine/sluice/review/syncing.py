@@ -1,0 +1,153 @@
+"""Exchanges `wiki`, `output` and the reviews with a remote, losing nothing on either side."""
+
+from dataclasses import dataclass, field
+
+from okf_tools.errors import BadInput, BranchMoved, GitFailed, Refused
+from okf_tools.git import Move, Repo
+from sluice.review import views
+from sluice.review.desk import Desk, Review
+from sluice.review.joining import Joiner, disagreement
+from sluice_gate import hooks
+from sluice_gate.appending import Policies, judge_output
+from sluice_gate.gate import common_line, judge
+from sluice_gate.layout import OUTPUT, REVIEWS, WIKI
+from sluice_gate.record import Record
+from sluice_gate.violations import refuse
+
+_ATTEMPTS = 8
+
+Tips = dict[str, str]
+
+
+@dataclass
+class Synced:
+    remote: str
+    updated: list[str] = field(default_factory=list)
+    """The local branches that moved."""
+    pushed: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def sync(repo: Repo, remote: str | None = None) -> Synced:
+    """Fetch, join, and push all branches or none. Tries again if someone else pushes first."""
+    done = Synced(_remote(repo, remote))
+    theirs = _fetch(repo, done.remote)
+    for _ in range(_ATTEMPTS):
+        with repo.lock:
+            outgoing = _join(repo, theirs, done)
+        try:
+            _push(repo, done.remote, outgoing)
+        except GitFailed as error:
+            before, theirs = theirs, _fetch(repo, done.remote)
+            if theirs != before:
+                continue
+            if "hook declined" in error.stderr:
+                raise Refused(f"{done.remote} refused the push.\n{error.stderr}") from None
+            raise
+        done.pushed = list(outgoing)
+        _settle_in(repo, done)
+        return done
+    raise BranchMoved(f"{done.remote} kept changing through {_ATTEMPTS} attempts. Try again.")
+
+
+def _remote(repo: Repo, name: str | None) -> str:
+    remotes = repo.text("remote").split()
+    name = name or (remotes[0] if len(remotes) == 1 else "origin")
+    if name not in remotes:
+        raise BadInput(f"There is no remote {name!r}. Add it with `git remote add {name} URL`.")
+    return name
+
+
+def _fetch(repo: Repo, remote: str) -> Tips:
+    # The refspec is spelt out because a shallow or single-branch clone tracks `wiki` alone.
+    deepen = ["--unshallow"] * repo.shallow
+    refspec = f"+refs/heads/*:refs/remotes/{remote}/*"
+    with repo.lock:
+        repo.run("fetch", "--quiet", "--prune", "--no-tags", *deepen, remote, refspec)
+    return _tips(repo, f"refs/remotes/{remote}/")
+
+
+def _tips(repo: Repo, prefix: str) -> Tips:
+    refs = (prefix + name for name in (WIKI, OUTPUT, REVIEWS))
+    listing = repo.text("for-each-ref", "--format=%(refname) %(objectname)", *refs)
+    return {ref.removeprefix(prefix): tip for ref, tip in map(str.split, listing.splitlines())}
+
+
+def _join(repo: Repo, theirs: Tips, done: Synced) -> Tips:
+    """Move the local branches, and return those that the remote should take."""
+    ours, joiner = _tips(repo, "refs/heads/"), Joiner(repo, done.remote)
+    output = joiner.output(ours.get(OUTPUT), theirs.get(OUTPUT))
+    wiki = joiner.wiki(ours.get(WIKI), theirs.get(WIKI))
+    if not (wiki and output):
+        raise BadInput(f"Neither this clone nor {done.remote} has both `wiki` and `output`.")
+    _judge(repo, ours, theirs, wiki, output, done.remote)
+    desk = Desk(repo, wiki, output)
+    joined = {OUTPUT: output, **_reviews(desk, joiner, ours, theirs)}
+    if joiner.disputes:
+        # The remote's verdict stands, and this clone's goes before the experts again.
+        drafts, run = {}, ""
+        for path, (first, second) in joiner.disputes.items():
+            drafts[path] = views.reopened(second, desk.register.to_replace(first.proposal), first)
+            joiner.notes.append(f"{disagreement(first, second)} The first stands, and is reopened.")
+            run = second.run
+        branch, commit, _ = desk.further_review(run, drafts, "Reopen what two clones dispute")
+        joined[branch] = commit
+    joined[WIKI] = wiki
+    moves = [Move(name, tip, ours.get(name)) for name, tip in joined.items()]
+    repo.move_all(moves)
+    done.updated += [m.branch for m in moves if m.new != m.old and m.branch not in done.updated]
+    done.notes += joiner.notes
+    return {name: tip for name, tip in joined.items() if tip != theirs.get(name)}
+
+
+def _judge(repo: Repo, ours: Tips, theirs: Tips, wiki: str, output: str, remote: str) -> None:
+    """Both directions pass the gate here, since either side may have no hooks."""
+    sides = [side.get(WIKI) for side in (ours, theirs)]
+    since = common_line(repo, sides[0], sides[1]) if sides[0] and sides[1] else sides[1]
+    found = judge(Record(repo, [output]), since, wiki)
+    found += judge_output(repo, theirs.get(OUTPUT), output, Policies(repo, wiki, theirs.get(WIKI)))
+    if OUTPUT in ours and OUTPUT in theirs and ours[OUTPUT] != output:
+        fork = repo.text("merge-base", ours[OUTPUT], theirs[OUTPUT])
+        found += judge_output(repo, fork, theirs[OUTPUT], Policies(repo, wiki))
+    refuse(
+        found,
+        f"Nothing was exchanged with {remote}. To give up local commits on `wiki`, switch to it "
+        f"and run `git reset --keep {remote}/wiki`; the reviews keep their verdicts.",
+    )
+
+
+def _reviews(desk: Desk, joiner: Joiner, ours: Tips, theirs: Tips) -> Tips:
+    """A closed review that only one side has stays there."""
+    unmerged = {review.branch for review in desk.reviews()}
+    joined = {}
+    for branch in sorted(name for name in {*ours, *theirs} if name.startswith(REVIEWS)):
+        local, published = ours.get(branch), theirs.get(branch)
+        if local and published and local != published:
+            joined[branch] = joiner.review(branch, local, published, desk.register)
+        elif local != published and branch in unmerged:
+            review = Review(branch.removeprefix(REVIEWS), local or published or "", local)
+            if desk.has_news(review):
+                joined[branch] = review.tip
+    return joined
+
+
+def _push(repo: Repo, remote: str, outgoing: Tips) -> None:
+    if outgoing:
+        refspecs = (f"{tip}:refs/heads/{branch}" for branch, tip in outgoing.items())
+        repo.run("push", "--quiet", "--atomic", remote, *refspecs)
+
+
+def _settle_in(repo: Repo, done: Synced) -> None:
+    """Make plain `git pull` and `git push` work on each branch, and say what is still missing."""
+    tracked = repo.text("config", "--name-only", "--get-regexp", r"^branch\.", ok=(0, 1)).split()
+    for branch in {*done.updated, *done.pushed}:
+        if f"branch.{branch}.remote" not in tracked:
+            repo.run("config", f"branch.{branch}.merge", f"refs/heads/{branch}")
+            repo.run("config", f"branch.{branch}.remote", done.remote)
+    if repo.bare:
+        return
+    if not repo.resolve("HEAD"):
+        # The server's default branch was not `wiki`, so the clone checked nothing out.
+        repo.run("switch", "--quiet", WIKI)
+    if any(hooks.fault(repo, name) for name in hooks.LOCAL):
+        done.notes.append("This clone's hooks are not in place. Run `sluice hooks install`.")
