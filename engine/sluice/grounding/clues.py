@@ -16,6 +16,8 @@ class Clue:
     """The part of its weight that counts against a line that lacks it."""
     sections: Mapping[str, float]
     """Where the specification uses it, from 0 to 1. This joins a user's word to a code."""
+    headings: frozenset[str]
+    """The sections that have it in their heading."""
 
 
 def clues_of(part: Part, index: Index) -> list[Clue]:
@@ -28,7 +30,7 @@ def clues_of(part: Part, index: Index) -> list[Clue]:
         is_item = bool(term.synonyms) or index.is_titled(term)
         weight = 0.4 + 0.6 * index.rarity(term)
         if term == head:
-            weight, needed = 1.5 * weight, 1 if is_item or index.knows(term) else 0.3
+            weight, needed = 1.5 * weight, 1 if is_item else 0.6 if index.knows(term) else 0.3
         elif term.words == (part.verb,):
             weight, needed = (1.5 if is_item else 1) * weight, 0.15
         else:
@@ -38,7 +40,8 @@ def clues_of(part: Part, index: Index) -> list[Clue]:
             if term.words[0] in pair.words and not index.is_titled(pair):
                 for section, share in _sections(pair, index, 1).items():
                     sections[section] = max(share, sections.get(section, 0))
-        clues.append(Clue(term, weight, needed, sections))
+        headings = frozenset(name for name in sections if term.found_in(index.headings[name]))
+        clues.append(Clue(term, weight, needed, sections, headings))
     return clues
 
 

@@ -35,12 +35,19 @@ class Description:
     ordered: Phrase
 
     @property
+    def kind(self) -> tuple[Term, ...]:
+        """The subject with its first qualifier: common excavation is not rock excavation."""
+        return self.terms[: len(self.subject) + 1]
+
+    @property
     def is_removal(self) -> bool:
         return bool(self.words & _REMOVAL)
 
 
 @lru_cache(maxsize=50_000)
 def describe(text: str) -> Description:
+    # "Reinforced" has the stem of "reinforcement", which is paid for on other lines.
+    text = re.sub(r"(?i)\b(?:un|non-?)?reinforced\b", "", text)
     parts = (_naming(terms(part)) for part in _DETAILS.split(text.lower()))
     joined = (a + b for a, b in pairwise(split(text)) if a.isalpha() and b.isalpha())
     return Description(

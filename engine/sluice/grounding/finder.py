@@ -1,15 +1,13 @@
 """From words to lines, and from lines to the clause that governs them."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from sluice.grounding import fitting, wording
 from sluice.grounding.citing import Question
-from sluice.grounding.descriptions import can_be_lowered
+from sluice.grounding.descriptions import can_be_lowered, describe
 from sluice.grounding.glossary import Term, terms
 from sluice.grounding.governing import specification_of
 from sluice.grounding.lead import Lead
@@ -17,11 +15,9 @@ from sluice.grounding.ranking import Match, Ranking
 from sluice.grounding.substitutes import substitute
 from sluice.knowledge.methods import Method
 from sluice.knowledge.requirements import Requirement
+from sluice.prices.model import Item
 from sluice.proposals.measure import Citation
 from sluice_gate.schedule import Line
-
-if TYPE_CHECKING:
-    from sluice.prices.model import Item
 
 _SURE = 0.5
 """How much of what an approach would lower the best lines must account for."""
@@ -49,45 +45,27 @@ class Finder:
         worded = wording.read(text)
         matches = self._ranking.matches(worded)
         candidates = tuple(self._in_order(match.lines) for match in matches[:5])
+        lead = Lead(text, lever=worded.lever, instead=worded.instead, candidates=candidates)
         if doubt := _doubt(matches):
-            return Lead(
-                text, (), worded.lever, instead=worded.instead, doubt=doubt, candidates=candidates
-            )
-        method = self.method_for(matches[0].lines[:1], text)
-        lines = tuple(line for line in candidates[0] if not method or fitting.fits(method, line))
-        lever = method.lever if method and worded.lever != "remove" else worded.lever
-        if method and method.lever != lever:
-            method = None
-        if lever != "substitute":
-            return Lead(text, lines, lever, method, candidates=candidates)
-        instead = method.instead if method else worded.instead
-        wanted = terms(instead) if method else worded.terms("alternative")
-        return Lead(
-            text, lines, lever, method, self._priced(lines, wanted), instead, None, candidates
-        )
+            return replace(lead, doubt=doubt)
+        best = matches[0]
+        lead = replace(lead, lines=self._in_order(self._meant(best)))
+        lead = replace(lead, candidates=(lead.lines, *candidates[1:]))
+        if best.method and worded.lever in (best.method.lever, "reduce", "substitute"):
+            return self._by_method(lead, best.method)
+        return self._priced(lead, worded.terms("alternative"))
 
     def leads(self) -> list[Lead]:
         """One lead for each method that fits lines worth a review."""
         least = _TRIVIAL * _total(self._lines)
         found = []
         for method in self._methods:
-            lines = tuple(line for line in self._lines if fitting.fits(method, line))
-            priced = self._priced(lines, terms(method.instead))
-            lines = self._governed_alike([one for one in lines if one.line in priced] or lines)
-            if lines and _total(lines) >= least:
-                priced = {line.line: priced[line.line] for line in lines if priced}
-                found.append(
-                    Lead(
-                        method.title,
-                        lines,
-                        method.lever,
-                        method,
-                        priced,
-                        method.instead,
-                        None,
-                        (lines,),
-                    )
-                )
+            lines = [line for line in self._lines if fitting.fits(method, line)]
+            # A line that no clause governs would leave the others unsupported with it.
+            governed = tuple([line for line in lines if self._governing(line)] or lines)
+            if lines and _total(governed) >= least:
+                lead = self._by_method(Lead(method.title, governed), method)
+                found.append(replace(lead, candidates=(lead.lines,)))
         return found
 
     def method_for(self, lines: Sequence[Line], text: str) -> Method | None:
@@ -98,11 +76,15 @@ class Finder:
         return self._specification.places.get(requirement.path) in self._governing(line)
 
     def clauses(self, lines: Sequence[Line], text: str, limit: int = 5) -> list[Citation]:
-        """The clauses that govern every one of the lines and constrain the change, best first."""
+        """The clauses that govern the lines and constrain the change, best first.
+
+        Where no clause governs them all, these govern the largest.
+        """
         if not lines:
             return []
-        shared = frozenset.intersection(*map(self._governing, lines))
-        return self._question(lines, text).cite(shared, limit) if shared else []
+        places = frozenset.intersection(*map(self._governing, lines))
+        places = places or self._governing(max(lines, key=lambda line: line.amount or 0))
+        return self._question(lines, text).cite(places, limit) if places else []
 
     def quote(self, requirement: Requirement, lines: Sequence[Line], text: str) -> Citation:
         """The best sentence of a clause that an expert named."""
@@ -110,7 +92,7 @@ class Finder:
 
     @cached_property
     def _ranking(self) -> Ranking:
-        return Ranking(self._lines, self._specification)
+        return Ranking(self._lines, self._specification, self._methods)
 
     def _governing(self, line: Line) -> frozenset[int]:
         return self._specification.governing(line)
@@ -118,24 +100,41 @@ class Finder:
     def _question(self, lines: Sequence[Line], text: str) -> Question:
         return Question(self._specification.index, lines, text, self.method_for(lines, text))
 
-    def _priced(self, lines: Sequence[Line], wanted: Sequence[Term]) -> dict[str, Item]:
-        found = {line.line: substitute(line, wanted, self._items) for line in lines}
-        return {identity: item for identity, item in found.items() if item}
+    def _meant(self, match: Match) -> list[Line]:
+        """The lines of a match that the approach is about."""
+        said = describe(match.lines[0].description)
+        if match.by_purpose:
+            # Underdrains have no line of their own, only the pipe, stone and fabric for them.
+            family = [
+                line
+                for line in self._lines
+                if (match.method and fitting.fits(match.method, line))
+                or describe(line.description).purpose == said.purpose
+            ]
+            return [line for line in family if line in match.lines or self._governing(line)]
+        if match.method:
+            return [line for line in match.lines if fitting.fits(match.method, line)]
+        return [line for line in match.lines if describe(line.description).kind == said.kind]
 
-    def _governed_alike(self, lines: Sequence[Line]) -> tuple[Line, ...]:
-        """The largest line and those that share a clause with it, since a proposal cites one."""
-        kept: list[Line] = []
-        shared: frozenset[int] = frozenset()
-        for line in sorted(lines, key=lambda line: -_total([line])):
-            governing = self._governing(line)
-            if not kept or governing == shared or governing & shared:
-                shared = governing & shared if kept else governing
-                kept.append(line)
-        return self._in_order(kept)
+    def _by_method(self, lead: Lead, method: Method) -> Lead:
+        lead = replace(lead, lever=method.lever, method=method, instead=method.instead)
+        return self._priced(lead, terms(method.instead))
+
+    def _priced(self, lead: Lead, wanted: Sequence[Term]) -> Lead:
+        """With its substitutes. A few small lines that have none do not hold up the rest."""
+        if lead.lever != "substitute":
+            return lead
+        items = {line: substitute(line, wanted, self._items) for line in lead.lines}
+        priced = tuple(line for line in lead.lines if items[line])
+        return replace(
+            lead,
+            lines=priced if _total(priced) > _total(lead.lines) / 2 else lead.lines,
+            substitutes={line.line: item for line, item in items.items() if item},
+        )
 
     def _in_order(self, lines: Sequence[Line]) -> tuple[Line, ...]:
-        chosen = set(lines)
-        return tuple(line for line in self._lines if line in chosen)
+        chosen = {line.line for line in lines}
+        return tuple(line for line in self._lines if line.line in chosen)
 
 
 def _total(lines: Sequence[Line]) -> Decimal:

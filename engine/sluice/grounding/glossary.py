@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from sluice.grounding.words import Phrase, stems
 from sluice.resources import SHARED
@@ -29,6 +29,7 @@ class Term:
         return next((name for name in self.names if words.issuperset(name)), ())
 
 
+@lru_cache(maxsize=4096)
 def terms(text: str) -> tuple[Term, ...]:
     return tuple(dict.fromkeys(terms_of(stems(text))))
 

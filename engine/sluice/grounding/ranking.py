@@ -1,9 +1,11 @@
 """The schedule's lines, ranked for an approach and gathered into groups of one kind."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from sluice.grounding import fitting
 from sluice.grounding.clues import Clue, clues_of
 from sluice.grounding.descriptions import Description, describe
 from sluice.grounding.glossary import Term
@@ -11,6 +13,7 @@ from sluice.grounding.governing import Specification
 from sluice.grounding.index import prefix
 from sluice.grounding.wording import Role, Wording, is_quality
 from sluice.grounding.words import stem_set
+from sluice.knowledge.methods import Method
 from sluice_gate.schedule import Line
 
 _ROLES: dict[Role, float] = {"target": 1.0, "place": 0.4, "alternative": 0.2, "reason": 0.12}
@@ -21,7 +24,10 @@ _RELATED = 0.25
 _BY_SYNONYM = 0.95
 _IN_DETAILS = 0.9
 _IN_DETAILS_OF_ANOTHER_THING = 0.65
+_AS_MODIFIER = 0.75
+_BY_HEADING = 0.8
 _BY_SECTION = 0.7
+_NAMES_ANOTHER_ITEM = 0.4
 
 _REMOVING = stem_set("remove removal demolish demolition tear leave abandon take break haul")
 _TEMPORARY = stem_set("temporary temp interim")
@@ -33,71 +39,125 @@ class Match:
     score: float
     coverage: float
     """How much of what the approach would lower is accounted for, from 0 to 1."""
+    method: Method | None
+    """The method that makes this change to the first line."""
+    by_purpose: bool
+    """Whether the approach names only what the line is for."""
+
+
+@dataclass(frozen=True)
+class _Entry:
+    line: Line
+    said: Description
+    sections: set[str]
+    methods: list[Method]
+
+
+_Parts = list[tuple[Role, list[Clue]]]
 
 
 class Ranking:
-    def __init__(self, lines: Sequence[Line], specification: Specification) -> None:
-        self._lines = lines
+    def __init__(
+        self, lines: Sequence[Line], specification: Specification, methods: Sequence[Method]
+    ) -> None:
         self._index = index = specification.index
-        self._sections = {
-            line: {index.section_of[at] for at in specification.governing(line)} for line in lines
-        }
+        self._entries = [
+            _Entry(
+                line,
+                describe(line.description),
+                {index.section_of[at] for at in specification.governing(line)},
+                [method for method in methods if fitting.fits(method, line)],
+            )
+            for line in lines
+        ]
         self._largest = max((float(line.amount or 0) for line in lines), default=1)
 
     def matches(self, wording: Wording) -> list[Match]:
         """Groups of lines that have something to do with the approach, best first."""
         parts = [(part.role, clues_of(part, self._index)) for part in wording.parts if part.terms]
-        found = [self._match(line, wording, parts) for line in self._lines]
+        found = [match for entry in self._entries if (match := self._match(entry, wording, parts))]
         found.sort(key=lambda match: -match.score)
-        return _grouped([match for match in found if match.coverage >= _RELATED], wording)
+        return _grouped(found, wording)
 
-    def _match(self, line: Line, wording: Wording, parts: list[tuple[Role, list[Clue]]]) -> Match:
-        said = describe(line.description)
-        mentioned = wording.words.union(
-            *(
-                name
-                for _, clues in parts
-                for clue in clues
-                for name in clue.term.names_in(said.words)
-            )
-        )
-        score = coverage = 0.0
-        for role, clues in parts:
-            links = [(clue, self._link(clue, line, mentioned)) for clue in clues]
-            found = sum(clue.weight * link for clue, link in links)
-            if found:
-                missed = sum(clue.weight * clue.needed * (1 - link) for clue, link in links)
-                share = found / (found + missed)
-                score += _ROLES[role] * (0.4 * share + 0.6 * found / sum(c.weight for c in clues))
-                coverage = share if role == "target" else coverage
+    def _match(self, entry: _Entry, wording: Wording, parts: _Parts) -> Match | None:
+        line, said = entry.line, entry.said
+        names = (name for _, clues in parts for c in clues for name in c.term.names_in(said.words))
+        mentioned = wording.words.union(*names)
+        score, coverage = _evidence(entry, parts, mentioned)
+        if coverage < _RELATED:
+            return None
+        method = fitting.closest(entry.methods, [line], wording.text)
+        size = math.log10(float(line.amount or 1) / self._largest)
         leanings = (
             (0.35, _share(said.subject, mentioned)),
             (0.15, _share(said.purpose, mentioned) - 1),
             (0.25, not wording.sizes.isdisjoint(said.words)),
-            (0.06, math.log10(float(line.amount or 1) / self._largest)),
+            (0.15, method is not None),
+            (0.06, size),
+            (-0.2, _is_already(said, wording)),
             (-0.3, said.is_removal and wording.words.isdisjoint(_REMOVING)),
             (-0.15, bool(said.words & _TEMPORARY) and wording.words.isdisjoint(_TEMPORARY)),
         )
-        return Match((line,), score + sum(weight * how for weight, how in leanings), coverage)
-
-    def _link(self, clue: Clue, line: Line, mentioned: frozenset[str]) -> float:
-        """How surely the clue means this line, from 0 to 1."""
-        said = describe(line.description)
-        direct = (
-            (1 if name == clue.term.words else _BY_SYNONYM) * _prominence(name, said, mentioned)
-            for name in clue.term.names_in(said.words)
+        return Match(
+            (line,),
+            score + sum(weight * how for weight, how in leanings),
+            coverage * (1.25 if method else 1),
+            method,
+            by_purpose=bool(said.purpose)
+            and _share(said.purpose, mentioned) > _share(said.subject, mentioned) == 0,
         )
-        indirect = (_BY_SECTION * clue.sections.get(section, 0) for section in self._sections[line])
-        return max((*direct, *indirect), default=0)
+
+
+def _evidence(entry: _Entry, parts: _Parts, mentioned: frozenset[str]) -> tuple[float, float]:
+    """What the approach's words say for this line: a score to rank by, and the coverage."""
+    score = 0.0
+    shares: dict[Role, float] = defaultdict(float)
+    for role, clues in parts:
+        named = [_named(clue.term, entry.said, mentioned) for clue in clues]
+        found = missed = 0.0
+        for clue, directly in zip(clues, named, strict=True):
+            inferred = max((clue.sections.get(section, 0) for section in entry.sections), default=0)
+            is_headed = any(named) and not clue.headings.isdisjoint(entry.sections)
+            link = max(directly, _BY_SECTION * inferred, _BY_HEADING * is_headed)
+            if clue.needed == 1 and not any(named) and inferred < 1:
+                link *= _NAMES_ANOTHER_ITEM
+            found += clue.weight * link
+            missed += clue.weight * clue.needed * (1 - link)
+        share = found / (found + missed) if found else 0
+        score += _ROLES[role] * (0.4 * share + 0.6 * found / sum(clue.weight for clue in clues))
+        shares[role] = max(shares[role], share)
+    # Where it is may settle what it is: "the asphalt tie-ins at the driveways".
+    return score, shares["target"] * (1 + 0.5 * shares["place"])
+
+
+def _named(term: Term, said: Description, mentioned: frozenset[str]) -> float:
+    """How surely the term is what the description names, from 0 to 1."""
+    return max(
+        (
+            (1 if name == term.words else _BY_SYNONYM) * _prominence(name, said, mentioned)
+            for name in term.names_in(said.words)
+        ),
+        default=0,
+    )
 
 
 def _prominence(name: Sequence[str], said: Description, mentioned: frozenset[str]) -> float:
-    """ "Trench" does not mean "Wire, in Trench", but "substructure" means "Concrete, Substructure"."""
-    if any(word in term.words for term in said.subject for word in name):
+    """A trench is no "Wire, in Trench", but a substructure is "Concrete, Substructure"."""
+    things = [term for term in said.subject if not is_quality(term)]
+    if any(word in term.words for term in things[-1:] for word in name):
         return 1
-    if all(map(is_quality, said.subject)) or _share(said.subject, mentioned):
+    if not things or not mentioned.isdisjoint(things[-1].words):
         return _IN_DETAILS
-    return _IN_DETAILS_OF_ANOTHER_THING
+    if any(word in term.words for term in things for word in name):
+        return _AS_MODIFIER
+    return _IN_DETAILS if _share(things, mentioned) else _IN_DETAILS_OF_ANOTHER_THING
+
+
+def _is_already(said: Description, wording: Wording) -> bool:
+    """Whether the line is of the material that the approach would put in."""
+    lowered = wording.terms("target")
+    materials = [t for t in wording.terms("alternative") if is_quality(t) and t not in lowered]
+    return any(term.found_in(said.words) for term in materials)
 
 
 def _share(terms: Sequence[Term], mentioned: frozenset[str]) -> float:
@@ -120,6 +180,6 @@ def _grouped(matches: list[Match], wording: Wording) -> list[Match]:
         )
         groups.setdefault(kind, []).append(match)
     return [
-        Match(tuple(match.lines[0] for match in group), group[0].score, group[0].coverage)
+        replace(group[0], lines=tuple(match.lines[0] for match in group))
         for group in groups.values()
     ]

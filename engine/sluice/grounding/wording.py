@@ -6,7 +6,7 @@ give each a role, so that "A instead of B" lowers B, and "where the soil is dry"
 
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from sluice.grounding.glossary import Term, terms_of
@@ -23,10 +23,23 @@ _OMITS = re.compile(
 _PARTLY = re.compile(
     r"\b(?:some|part|half|most|every|only|except|unless|fewer|less|extra|one|two|second)\b"
 )
+_CHOSEN = re.compile(
+    r".*?\b(?:use|choose|allow|permit|specify|accept|select|pick) (.+?) (?:for|in) .*"
+)
 _REWRITES = (
     (re.compile(r"(?<=\d)[ -]*(?:in\b\.?(?! the)|\")"), " inch"),
-    (re.compile(r"\b(?:do|go) without\b|\bdispense with\b|\bget rid of\b"), "omit"),
+    (re.compile(r"\bfoot\b"), "ft"),  # or it would share its stem with "footing"
+    (
+        re.compile(
+            r"\b(?:do|go) without\b|\b(?:leave|take) out\b|\bdispense with\b|\bget rid of\b"
+        ),
+        "omit",
+    ),
     (re.compile(r"\b(?:cut (?:down|back)|save|economi[sz]e) on\b"), "reduce"),
+    (re.compile(r"\b(?:to|and) (?:cut|lower|limit)\b|\bwithout\b"), "and reduce"),
+    (re.compile(r"\b(so|and) (?:that )?(.+) (?:is|are) (?:not needed|unnecessary)"), r"\1 omit \2"),
+    (re.compile(r"\b(so|and) (?:that )?(.+) can be (?:\w+er|left out|\w+ed)$"), r"\1 less \2"),
+    (re.compile(r"\bso (?:that )?no\b"), "so less"),
     (re.compile(r"\b(?:do not|don['’]t|never)\b"), "omit"),
     (re.compile(r"\b(\w+)-(?:ins?|ons?|offs?|outs?|ups?)\b"), r"\1"),
     (re.compile(r"[,;:] (?=as |since |to )| [-–—] |[;:(]"), " because "),
@@ -61,6 +74,7 @@ class Part:
 
 @dataclass(frozen=True)
 class Wording:
+    text: str
     parts: tuple[Part, ...]
     lever: Lowering
     instead: str = ""
@@ -83,21 +97,22 @@ def is_quality(term: Term) -> bool:
     return QUALITIES.issuperset(term.words)
 
 
+@lru_cache(maxsize=1024)
 def read(text: str) -> Wording:
     text = " ".join(text.lower().split()).rstrip(".")
     for swap in SWAPS:
         if found := swap.search(text):
-            return _swap(found["old"], found["new"], found.groupdict().get("both") or "")
+            return _swap(text, found["old"], found["new"], found.groupdict().get("both") or "")
     parts = _parts(text)
     chosen = _alternative(parts)
     _mark_target(parts)
     if chosen:
-        return Wording(tuple(parts), "substitute", text)
+        return Wording(text, tuple(parts), "substitute", _CHOSEN.sub(r"\1", text))
     whole = not _PARTLY.search(text) and len(parts) == 1
-    return Wording(tuple(parts), "remove" if whole and _OMITS.match(text) else "reduce")
+    return Wording(text, tuple(parts), "remove" if whole and _OMITS.match(text) else "reduce")
 
 
-def _swap(old: str, new: str, both: str) -> Wording:
+def _swap(text: str, old: str, new: str, both: str) -> Wording:
     lowered, put_in = _parts(old), [*_parts(both), *_parts(new)]
     target = lowered[0] if lowered[0].terms or len(lowered) == 1 else _mark_target(lowered)
     for part in put_in:
@@ -110,7 +125,7 @@ def _swap(old: str, new: str, both: str) -> Wording:
         shared.words = [word for word in shared.words if word not in moved]
         shared.role = "alternative"
         target.words += moved
-    return Wording((*lowered, *put_in), "substitute", new)
+    return Wording(text, (*lowered, *put_in), "substitute", new)
 
 
 def _parts(text: str) -> list[Part]:

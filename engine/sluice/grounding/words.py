@@ -41,6 +41,7 @@ def stems(text: str) -> Phrase:
     return tuple(stem(word) for word in split(text) if word not in SMALL)
 
 
+@lru_cache(maxsize=4096)
 def stem_set(text: str) -> frozenset[str]:
     return frozenset(stems(text))
 
