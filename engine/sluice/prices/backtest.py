@@ -68,7 +68,9 @@ def _paired(prices: Sequence[Price]) -> tuple[str, list[Case]]:
     lines: dict[tuple[object, ...], dict[str, list[Price]]] = defaultdict(lambda: defaultdict(list))
     for row in prices:
         if row.project and row.high is None and not units.is_lump_sum(row.unit):
-            lines[row.project, row.date, *row[: COLUMNS.index("unit_price")]][row.role].append(row)
+            lines[row.project, row.date, row.code, row.description, row.unit, row.quantity][
+                row.role
+            ].append(row)
     for stage, (before, after) in _ROLES.items():
         cases = [
             Case(asked, outcome.unit_price)
@@ -92,7 +94,7 @@ def _last_third(days: Sequence[date], last_case: date) -> date | None:
 def _by_model(model: PriceModel, cases: Iterable[Case], stage: str) -> Iterator[Finding]:
     """The findings that a run would validate, with the figures that it would report."""
     for asked, outcome in cases:
-        line = Line("1", "", *asked[: COLUMNS.index("date")], None)  # type: ignore[call-arg]
+        line = Line("1", "", *asked[:5], None)
         change = model.finding(line, stage, asked.project)
         if change and change.range and change.evidence and change.evidence.count >= ENOUGH_PRICES:
             dear, cheap = quantile(change.range, np.array([0.9, 0.1])).tolist()

@@ -48,9 +48,7 @@ class Forecast:
     @cached_property
     def quantiles(self) -> Floats:
         price = self.price or self.usual
-        return price * self.outcomes.ratios(
-            self.seen, math.log(price), math.log(self.quantity or 1)
-        )
+        return price * self.outcomes.ratios(self.seen, math.log(price), _log(self.quantity))
 
     @property
     def mean(self) -> float:
@@ -120,9 +118,7 @@ class Forecast:
             return f"The range, P10 to P90, follows {_LEARNT[self.question].format(self.outcomes.cases)}."
         if self.question == "unpriced":
             return "The range, P10 to P90, follows their spread."
-        return (
-            "The history cannot show how far such a price falls back, so P10 to P90 is a default."
-        )
+        return "The history cannot show how far prices fall back, so P10 to P90 is a default."
 
 
 class Forecaster:
@@ -153,10 +149,14 @@ class Forecaster:
         elif single.any():
             rows = rows.compress(single)
             summary, outcomes = None, self._outcomes(question)
-            seen = self._market.compare(item, math.log(quantity) if quantity else math.nan)
+            seen = self._market.compare(item, _log(quantity))
         else:
             return None
         return Forecast(question, quantity, price, seen, outcomes, rows, summary, self._table.dates)
+
+
+def _log(quantity: float) -> float:
+    return math.log(quantity) if quantity else math.nan
 
 
 def _rounded(value: float, digits: int = 12) -> Decimal:

@@ -134,7 +134,8 @@ class Market:
 
     def _nearest(self, item: Ints, quantity: Floats) -> tuple[Ints, NDArray[np.bool_]]:
         start, end = (np.searchsorted(self._order, (item + side) * 1000.0) for side in (-0.5, 0.5))
-        middle = sum(np.searchsorted(self._order, _place(item, quantity), s) for s in _SIDES) // 2
+        place = _place(item, quantity)
+        middle = (self._order.searchsorted(place) + self._order.searchsorted(place, "right")) // 2
         first = np.maximum(np.minimum(middle - NEAREST // 2, end - NEAREST), start)
         near = first[:, None] + np.arange(NEAREST)
         return np.minimum(near, len(self._order) - 1), near < end[:, None]
@@ -177,12 +178,10 @@ class Market:
         return centred
 
 
-_SIDES = ("left", "right")
-
-
 def _place(item: Ints, quantity: Floats) -> Floats:
     """One number that sorts as (item, quantity) does."""
-    return item * 1000.0 + np.nan_to_num(quantity, nan=-200).clip(-200, 200)
+    place: Floats = item * 1000.0 + np.nan_to_num(quantity, nan=-200).clip(-200, 200)
+    return place
 
 
 def _dot(left: Floats, right: Floats) -> Floats:

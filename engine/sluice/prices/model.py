@@ -68,7 +68,7 @@ class PriceModel:
     def reprice(self, line: Line, stage: str, project: str = "") -> Change | None:
         """The price that any line will come in at, which may be higher than it stands."""
         forecast = self._forecast(line, stage, project)
-        return forecast and _change(line, forecast)
+        return _change(line, forecast) if forecast else None
 
     def price_of(
         self, code_or_description: str, unit: str, quantity: Decimal | None, project: str = ""
@@ -76,8 +76,8 @@ class PriceModel:
         """What an item would cost in this quantity, where the history has it in this unit."""
         for name in Name(code_or_description, "", unit), Name("", code_or_description, unit):
             if (item := self._catalogue.find(name)) is not None:
-                forecast = self._seen_by(project).forecast(item, float(abs(quantity or 0)))
-                return forecast and (forecast.range(), forecast.evidence())
+                forecast = self._seen_by(project).forecast(item, abs(float(quantity or 0)))
+                return (forecast.range(), forecast.evidence()) if forecast else None
         return None
 
     def items(self) -> Sequence[Item]:

@@ -19,7 +19,7 @@ ERROR: dict[Question, float] = {"estimate": 0.45, "bid": 0.45, "unpriced": 100}
 """By default, how far such a log price strays from what the work is worth."""
 SUMMARY_ERROR: dict[Question, float] = {**ERROR, "estimate": 1.0}
 """A summary hides so much that only a great gap shows, and in an estimate that is mostly error."""
-SUMMARY_WIDTH = 1.35
+SUMMARY_WIDTH = 1.55
 DEFAULT_WEIGHT = 30
 """The default counts for as much as this many cases."""
 MAX_CASES = 8000
@@ -50,8 +50,12 @@ class Outcomes:
         return len(self._misses)
 
     def ratios(self, seen: Comparison, price: float, quantity: float) -> Floats:
-        """Quantiles of outcome ÷ price for one line, from its log price and log quantity."""
-        amount = np.array([price + quantity - self._usual_amount])
+        """Quantiles of outcome ÷ price for one line, from its log price and log quantity.
+
+        The line's amount counts only as far as the cases reach, and as usual where it is NaN.
+        """
+        reach = self._amounts.min(initial=0), self._amounts.max(initial=0)
+        amount = np.nan_to_num([price + quantity - self._usual_amount]).clip(*reach)
         shift, scale = self._predict(*self._terms(seen, price - seen.price, amount))
         distance = (self._scores + shift / scale) ** 2 + (0.15 * (self._amounts - amount)) ** 2
         alike = self._misses
@@ -73,8 +77,7 @@ class Outcomes:
         if not len(known):
             return
         # The smaller half of the lines holds next to no money, and is priced with less care.
-        self._usual_amount = float(np.median(amounts[known]))
-        known = known[amounts[known] >= self._usual_amount]
+        known = known[amounts[known] >= np.median(amounts[known])]
         known = known[np.argsort(bought.day[known], kind="stable")[-MAX_CASES:]]
         seen = market.hindsight(known)
         compared = seen.weight > 0.5
@@ -82,13 +85,15 @@ class Outcomes:
         if not len(known):
             return
         price = seen.price if question == "unpriced" else asked[known]
-        self._amounts = price + bought.quantity[known] - self._usual_amount
+        amounts = price + bought.quantity[known]
+        self._usual_amount = amounts.mean()
+        self._amounts = amounts - self._usual_amount
         self._fit(self._terms(seen, price - seen.price, self._amounts), outcome[known] - price)
 
     def _fit(self, terms: tuple[Floats, Floats, Floats, Floats], moves: Floats) -> None:
         """Robust regressions for shift and scale in turn, each drawn towards the default."""
         default_shift, _, shift_terms, scale_terms = terms
-        money = np.exp(np.minimum(self._amounts, 3) / 2)
+        money = np.exp(np.minimum(self._amounts, 1.5) / 2)
         money /= money.mean()
         tamed = moves.clip(-1.5, 1.5)
         for _ in range(6):
@@ -106,7 +111,7 @@ class Outcomes:
         self, seen: Comparison, gap: Floats, amount: Floats
     ) -> tuple[Floats, Floats, Floats, Floats]:
         """The default shift and scale, and the terms by which the cases correct them."""
-        gap, amount = gap.clip(-2.5, 2.5), amount.clip(-3, 8) - 2
+        gap = gap.clip(-2.5, 2.5)
         # Half of an item's spread is taken to be the site, and half the bidders' whim.
         real = seen.spread / 2 + seen.doubt
         fall = self._error / (self._error + real)
@@ -127,7 +132,7 @@ class Outcomes:
 
 def _ridge(terms: Floats, target: Floats, weight: Floats) -> Floats:
     weighted = terms.T * weight
-    pull = DEFAULT_WEIGHT / 3 * np.eye(terms.shape[1])
+    pull = DEFAULT_WEIGHT * np.eye(terms.shape[1])
     return np.linalg.solve(weighted @ terms + pull, weighted @ target).astype(np.float64)
 
 
