@@ -36,14 +36,19 @@ Runs, rejections and the ledger. Sluice appends to this branch, and nothing on i
 """
 
 
-def init(folder: Path, currency: str = "USD", files: Mapping[str, bytes] | None = None) -> Repo:
+def init(
+    folder: Path,
+    currency: str = "USD",
+    files: Mapping[str, bytes] | None = None,
+    starter_methods: bool = True,
+) -> Repo:
     """`files` go into the first commit, over the starter ones."""
     code = Currency.of(currency).code
     if folder.exists() and (not folder.is_dir() or (folder / ".git").exists()):
         raise BadInput(f"{folder} is a file or a git repository already. Choose a new folder.")
     title = folder.resolve().name
     project = _PROJECT.format(title=frontmatter.inline(title), format=FORMAT, currency=code)
-    methods = sorted((SHARED / "methods").glob("*.md"))
+    methods = sorted((SHARED / "methods").glob("*.md")) if starter_methods else []
     starter = {
         "index.md": frontmatter.compose({"okf_version": "0.2"}, "").encode(),
         PROJECT: project.encode(),

@@ -36,13 +36,9 @@ def show_run(recorded: Recorded, where: str = "") -> None:
     for note in _notes(run):
         say(note)
     prefix = f"sluice -C {where}" if where else "sluice"
-    say(
-        f"Report: runs/{run.id}/report.md on the branch output; `{prefix} report {run.id}` prints it."
-    )
+    say(f"Report: {prefix} report {run.id}   (runs/{run.id}/report.md on the branch output)")
     if recorded.branch:
-        say(
-            f"Next:   {prefix} review {run.id}   (or edit verdicts/ on the branch {recorded.branch})"
-        )
+        say(f"Next:   {prefix} review {run.id}   (or edit verdicts/ on {recorded.branch})")
 
 
 def show_proposal(proposal: Proposal, currency: str) -> None:

@@ -1,7 +1,8 @@
 """The project's own facts, from `project.md`."""
 
+import re
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field
@@ -9,8 +10,9 @@ from pydantic import BeforeValidator, ConfigDict, Field
 from okf_tools.bundle import Bundle
 from okf_tools.errors import BadInput
 from sluice.costs.money import Currency
-from sluice.models import Model
+from sluice.models import Model, OneOrMore
 from sluice_gate.layout import FORMAT, PROJECT, require_format
+from sluice_gate.schedule import Line
 
 MAX_YEARS = 100
 
@@ -20,6 +22,35 @@ Stage = Annotated[
 Percent = Annotated[
     Decimal, Field(ge=0, le=100), BeforeValidator(lambda value: str(value).rstrip(" %"))
 ]
+
+
+Commit = Annotated[str, Field(pattern=r"^[0-9a-f]{40}([0-9a-f]{24})?$")]
+
+
+class Library(Model):
+    name: str = Field(pattern=r"^[A-Za-z][A-Za-z0-9-]*$")
+    source: str
+    """A folder on this machine, relative to the bundle."""
+    wiki: Commit
+    output: Commit
+
+
+class Dimension(Model):
+    codes: OneOrMore[str] = ()
+    sections: OneOrMore[str] = ()
+    words: OneOrMore[str] = ()
+
+    def holds(self, line: Line) -> bool:
+        return (
+            line.code.startswith(self.codes)
+            or _spaced(line.section) in map(_spaced, self.sections)
+            or any(word in _spaced(line.description) for word in map(_spaced, self.words))
+        )
+
+
+@lru_cache(maxsize=4096)
+def _spaced(text: str) -> str:
+    return " " + " ".join(re.findall(r"\w+", text.casefold()))
 
 
 class Project(Model):
@@ -36,6 +67,8 @@ class Project(Model):
     study_period: int = Field(default=25, ge=1, le=MAX_YEARS)
     limits: dict[str, Annotated[Decimal, Field(ge=0)]] = {}  # noqa: RUF012
     """What the package may use at most: `investment`, or anything that a measure `uses`."""
+    libraries: OneOrMore[Library] = ()
+    dimensions: dict[str, Dimension] = {}  # noqa: RUF012
 
     @classmethod
     def of(cls, bundle: Bundle) -> Self:

@@ -1,17 +1,22 @@
-"""Everything that a run may know, read from one commit of `wiki`. Verdicts are not part of it."""
+"""Everything that a run may know, from one commit of `wiki` and the libraries that it pins.
+
+Verdicts are no part of it. They reach a run through recall alone.
+"""
 
 from functools import cached_property
 
-from okf_tools.bundle import Snapshot
-from okf_tools.concepts import Concept
+from okf_tools.bundle import Bundle
 from okf_tools.errors import BadInput
 from okf_tools.git import Repo
 from sluice.grounding.finder import Finder
+from sluice.knowledge.dimensions import Dimensions
 from sluice.knowledge.feedback import Feedback, FeedbackKind, page_name
+from sluice.knowledge.libraries import shelf_of
 from sluice.knowledge.methods import Method
 from sluice.knowledge.project import Project
 from sluice.knowledge.requirements import Requirement
-from sluice.knowledge.rules import Rule, rules_of
+from sluice.knowledge.rules import Rule
+from sluice.knowledge.shelf import Shelf, Shelves
 from sluice.prices.model import PriceModel
 from sluice_gate import policy, schedule
 from sluice_gate.layout import POLICY, SCHEDULE
@@ -20,40 +25,43 @@ from sluice_gate.layout import POLICY, SCHEDULE
 class Wiki:
     def __init__(self, repo: Repo, commit: str) -> None:
         self.commit = commit
-        files = repo.tree(commit)
-        self.bundle = Snapshot(
-            repo, {p: f for p, f in files.items() if not p.startswith("verdicts/")}
-        )
-        self.project = Project.of(self.bundle)
-        self.policy = policy.parse(self.bundle.read(POLICY))
-        table = self.bundle.read(SCHEDULE)
+        self._own = Shelf(repo, commit)
+        self.project = Project.of(self._own.bundle)
+        self.policy = policy.parse(self._own.bundle.read(POLICY))
+        table = self._own.bundle.read(SCHEDULE)
         self.schedule = schedule.parse(table) if table else {}
+        self.libraries = {library: shelf_of(library, repo) for library in self.project.libraries}
+        self._shelves = [self._own, *self.libraries.values()]
 
     @cached_property
-    def _concepts(self) -> dict[str, list[Concept]]:
-        """The pages in force, by type."""
-        by_type: dict[str, list[Concept]] = {"requirement": [], "method": [], "feedback": []}
-        for concept in self.bundle.concepts():
-            if concept.type.lower() in by_type and concept.text("status").lower() != "deprecated":
-                by_type[concept.type.lower()].append(concept)
-        return by_type
+    def bundle(self) -> Bundle:
+        """Its files, with each library's under `libraries/NAME/`."""
+        return Shelves(self._shelves)
 
     @cached_property
     def requirements(self) -> dict[str, Requirement]:
-        return {concept.path: Requirement.of(concept) for concept in self._concepts["requirement"]}
+        return {path: r for shelf in self._shelves for path, r in shelf.requirements.items()}
 
     @cached_property
     def rules(self) -> list[tuple[Requirement, Rule]]:
-        concepts = self._concepts["requirement"]
-        return [(self.requirements[c.path], rule) for c in concepts for rule in rules_of(c)]
+        return [rule for shelf in self._shelves for rule in shelf.rules]
 
     @cached_property
     def methods(self) -> dict[str, Method]:
-        return {concept.path: Method.of(concept) for concept in self._concepts["method"]}
+        """The project's own method hides a library's of the same path."""
+        found: dict[str, Method] = {}
+        for shelf in self._shelves:
+            for method in shelf.methods:
+                found.setdefault(method.path.removeprefix(shelf.prefix), method)
+        return {method.path: method for method in found.values()}
+
+    @cached_property
+    def dimensions(self) -> Dimensions:
+        return Dimensions([Project.of(shelf.bundle) for shelf in self._shelves])
 
     @cached_property
     def _feedback(self) -> list[Feedback]:
-        return [Feedback.of(concept) for concept in self._concepts["feedback"]]
+        return [Feedback.of(page) for page in self._own.pages("feedback")]
 
     def feedback(self, kind: FeedbackKind) -> list[Feedback]:
         """In the order of their paths. Where two disagree, the later one rules."""
@@ -61,7 +69,7 @@ class Wiki:
 
     @cached_property
     def prices(self) -> PriceModel:
-        return PriceModel.of([self.bundle])
+        return PriceModel.of([shelf.bundle for shelf in self._shelves])
 
     @cached_property
     def finder(self) -> Finder:
@@ -75,12 +83,14 @@ class Wiki:
     @property
     def lacks(self) -> tuple[str, ...]:
         """What a run has to do without, and how to supply it."""
-        missing = {
-            "No requirements, so no design saving is supported: `sluice import docs`.": not self.requirements,
-            "No price history, so there are no price findings: `sluice import prices`.": not self.prices.items(),
-            self.finder.lacks or "": self.finder.lacks,
-        }
-        return tuple(sentence for sentence, is_missing in missing.items() if is_missing)
+        lacks = [self.finder.lacks]
+        if not self.requirements:
+            lacks.append("With no requirements, no design saving is supported: sluice import docs.")
+        if not self.prices.items():
+            lacks.append(
+                "With no price history, there are no price findings: sluice import prices."
+            )
+        return tuple(filter(None, lacks))
 
     def requirements_named(self, name: str) -> list[Requirement]:
         """By path, or by ref: two specifications may use the same one."""

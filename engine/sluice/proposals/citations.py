@@ -1,4 +1,4 @@
-"""Which clauses a measure stands on: the one that is named, one that is linked, or the best found."""
+"""Which clauses a measure stands on: one that is named or linked, or the best found."""
 
 from collections.abc import Iterator, Sequence
 

@@ -106,7 +106,7 @@ class Earlier(Model):
     category: str | None = None
     adjusted_saving: Decimal | None = None
     source: str = "record"
-    """`record`, `inbox` (which has passed no gate), or the name of a library."""
+    """`record`, `inbox` (which has passed no gate), or `library NAME`."""
 
 
 class Proposal(Measure):
@@ -122,6 +122,8 @@ class Proposal(Measure):
     needs: Literal["price"] | None = None
     lines: tuple[Line, ...] = ()
     """The schedule lines that it lowers, as they stood."""
+    dimensions: tuple[str, ...] = ()
+    """Every dimension that one of its lines falls under."""
     saving: Saving | None = None
     economics: Economics | None = None
     judgements: Judgements = Judgements()

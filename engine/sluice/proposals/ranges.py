@@ -1,4 +1,4 @@
-"""Puts a range on each change: from an expert, the price history or a method. Never from a model."""
+"""Puts a range on each change: from an expert, the history or a method. Never from a model."""
 
 from collections.abc import Sequence
 from decimal import Decimal
@@ -75,7 +75,10 @@ def _substitution(change: Change, stated: StatedChange, line: Line, wiki: Wiki) 
         return change
     # Only a stated factor lets the substitute be measured in another unit.
     unit = item.unit if stated.factor else line.unit
-    value, evidence = wiki.prices.price_of(name, unit, line.quantity * factor) or (None, None)
+    value, evidence = wiki.prices.price_of(name, unit, line.quantity * factor, wiki.project.id) or (
+        None,
+        None,
+    )
     description = item.description if name == item.code else ""
     return change.replace(range=value, evidence=evidence, target_description=description)
 

@@ -6,11 +6,12 @@ from decimal import Decimal
 from sluice.knowledge.feedback import page_name
 from sluice.knowledge.methods import Method
 from sluice.proposals.measure import Learned
-from sluice.recall.memory import APPROVALS, Precedent, family
+from sluice.recall.memory import Precedent, family
 from sluice_gate.schedule import Line
+from sluice_gate.verdict import APPROVALS
 
 PRIOR_WEIGHT = 2
-"""The method's own range counts as this many results, so one verdict moves it a third of the way."""
+"""The method's own range counts as this many results, so one moves it a third of the way."""
 
 
 def lesson(

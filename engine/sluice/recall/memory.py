@@ -6,15 +6,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
+from typing import Self
 
 from sluice.proposals.proposal import Earlier, Proposal
 from sluice.review.standing import Ruling
 from sluice_gate.schedule import Line
+from sluice_gate.verdict import Verdict
 
 MOST_RECALLED = 3
 """For each candidate, so that a prompt does not grow with the record."""
-
-APPROVALS = ("approved", "approved_with_adjustment")
 
 
 @dataclass(frozen=True)
@@ -26,16 +26,24 @@ class Precedent:
     realised: Decimal | None = None
     """What the ledger says that it came to."""
 
+    @classmethod
+    def of(
+        cls,
+        verdict: Verdict,
+        proposal: Proposal,
+        human: bool,
+        source: str,
+        realised: Decimal | None = None,
+    ) -> Self:
+        fields = ("decision", "reviewer", "rationale", "category", "adjusted_saving")
+        said = {name: getattr(verdict, name) for name in fields}
+        earlier = Earlier(**said, id=proposal.id, text=proposal.text, human=human, source=source)
+        return cls(earlier, proposal, realised)
+
     @property
     def is_local(self) -> bool:
         """Whether its line numbers are this project's."""
         return self.verdict.source in ("record", "inbox")
-
-
-def precedent(ruling: Ruling, source: str = "record") -> Precedent:
-    fields = ("id", "decision", "reviewer", "human", "rationale", "category", "adjusted_saving")
-    stated = {name: getattr(ruling, name) for name in fields}
-    return Precedent(Earlier(**stated, text=ruling.proposal.text, source=source), ruling.proposal)
 
 
 @dataclass(frozen=True)
@@ -53,7 +61,7 @@ class Memory:
         return ruling if unchanged else None
 
     def similar(self, lines: Iterable[Line], method: str | None, own: str = "") -> list[Earlier]:
-        """Verdicts on this measure, its lines, its items or its method: closest first, then latest."""
+        """Verdicts on this measure, its lines, items or method: closest first, then latest."""
         closeness: dict[int, int] = defaultdict(int)
         for key, weight in _keys(lines, method, own, local=True).items():
             for at in self._index.get(key, ()):

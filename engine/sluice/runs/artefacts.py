@@ -37,9 +37,11 @@ class Record(Model):
     project: str
     currency: str
     terms: Project
+    """With the pin of each library."""
     schedule_total: Decimal
     mandate: Mandate | None
     max_proposals: int | None
+    dimensions: tuple[str, ...]
     recall: Recall
     proposer: str
     models: dict[str, str]
@@ -62,7 +64,9 @@ class Stop(Model):
 class Row(Model):
     approach: str
     text: str
-    status: Literal["proposed", "same measure", "withdrawn", "over the limit", "not reached"]
+    status: Literal[
+        "proposed", "same measure", "withdrawn", "out of scope", "over the limit", "not reached"
+    ]
     proposal: str | None = None
     outcome: Outcome | None = None
     reason: str | None = None

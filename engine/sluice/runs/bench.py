@@ -15,11 +15,12 @@ from sluice.proposals.identity import measure_id
 from sluice.proposals.measure import Citation, Measure
 from sluice.proposals.proposal import Earlier, Judged, Judgement, Proposal, Saving
 from sluice.recall.learning import lesson
-from sluice.recall.memory import APPROVALS, Memory
+from sluice.recall.memory import Memory
 from sluice.review.standing import Ruling
 from sluice.runs.artefacts import Stop
 from sluice.validator.judging import judge
 from sluice_gate.schedule import Line
+from sluice_gate.verdict import APPROVALS
 
 NOT_RUN = Judgement()
 
@@ -70,7 +71,7 @@ class Bench:
         return self.settle(draft(approach, lead, citation, self.wiki, lessons), checker)
 
     def settle(self, measure: Measure, checker: Judgement = NOT_RUN) -> Proposal:
-        """Judge a measure. An expert's standing verdict on it outranks the checker and the ranges."""
+        """Judge a measure. A standing verdict on it outranks the checker and the ranges."""
         ruling = self.memory.binding(measure_id(self.wiki.project.id, measure), self.wiki.schedule)
         if ruling:
             seen = ruling.proposal

@@ -3,16 +3,16 @@
 from collections.abc import Collection, Iterator, Mapping
 
 from sluice.proposals.proposal import Proposal
-from sluice.recall.memory import APPROVALS
 from sluice.runs.artefacts import Coverage, Row
 from sluice.runs.bench import Bench, Work
 from sluice.runs.planning import Plan, row
+from sluice_gate.verdict import APPROVALS
 
 
 def cover(plan: Plan, work: Work, bench: Bench) -> tuple[dict[str, Proposal], Coverage]:
     approaches = [brief.approach for brief in plan.briefs]
     made = [work.proposals[each.id] for each in approaches if each.id in work.proposals]
-    made += _approved_before(made, bench)
+    made += [p for p in _approved_before(made, bench) if plan.scope >= set(p.lines)]
     ids = {proposal.approach: proposal.id for proposal in made}
 
     kept: dict[str, Proposal] = {}

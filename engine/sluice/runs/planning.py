@@ -1,6 +1,6 @@
 """Which approaches a run takes up, and in what order."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 
 from okf_tools.errors import BadInput
@@ -20,19 +20,30 @@ from sluice_gate.schedule import Line
 class Plan:
     briefs: Sequence[Brief]
     set_aside: Sequence[Row]
+    scope: Set[Line]
+    """The lines of the run's dimensions."""
 
 
-def plan(bench: Bench, mandate: Mandate | None, max_proposals: int | None) -> Plan:
+def plan(
+    bench: Bench, mandate: Mandate | None, max_proposals: int | None, dimensions: Sequence[str] = ()
+) -> Plan:
     """A mandate keeps its order. What Sluice finds by itself comes best first."""
     wiki = bench.wiki
-    briefs = [brief(approach, wiki) for approach in stated_approaches(wiki, mandate)]
+    scope = wiki.dimensions.scope(dimensions, wiki.schedule.values())
+    briefs, set_aside = [], {}
+    for approach in stated_approaches(wiki, mandate):
+        if narrowed := _within(brief(approach, wiki), scope):
+            briefs.append(narrowed)
+        else:
+            set_aside[approach.id] = row(approach, status="out of scope")
     if mandate is None or not mandate.approach:
-        taken = {each.approach.id for each in briefs}
-        found = [each for each in _discoveries(wiki) if each.approach.id not in taken]
-        briefs += [each for each, _ in _ranked(found, bench)]
+        taken = {each.approach.id for each in briefs} | set_aside.keys()
+        found = [
+            _within(each, scope) for each in _discoveries(wiki) if each.approach.id not in taken
+        ]
+        briefs += [each for each, _ in _ranked(filter(None, found), bench)]
 
     withdrawals = {page.approach: page for page in wiki.feedback("withdrawal")}
-    set_aside = {}
     for approach in (each.approach for each in briefs):
         if page := withdrawals.get(approach.id):
             reason = f"Withdrawn by {page.author}: {page.text}"
@@ -41,7 +52,9 @@ def plan(bench: Bench, mandate: Mandate | None, max_proposals: int | None) -> Pl
         ranked = _ranked((each for each in briefs if each.approach.id not in set_aside), bench)
         for each in [each for each, proposal in ranked if not proposal.judged][max_proposals:]:
             set_aside[each.approach.id] = row(each.approach, status="over the limit")
-    return Plan([b for b in briefs if b.approach.id not in set_aside], list(set_aside.values()))
+    return Plan(
+        [b for b in briefs if b.approach.id not in set_aside], list(set_aside.values()), scope
+    )
 
 
 def row(approach: Approach, **fields: object) -> Row:
@@ -79,6 +92,16 @@ def price_brief(line: Line) -> Brief:
     return Brief(
         Approach(id=f"price-{line.line}", text=text, change=(change,)), Lead(text, (line,))
     )
+
+
+def _within(brief: Brief, scope: Set[Line]) -> Brief | None:
+    """The brief cut down to these lines. What an expert stated is taken whole or not at all."""
+    lead = brief.lead
+    lines = tuple(filter(scope.__contains__, lead.lines))
+    if lines != lead.lines and (brief.approach.change or not lines):
+        return None
+    groups = (tuple(filter(scope.__contains__, group)) for group in lead.candidates)
+    return replace(brief, lead=replace(lead, lines=lines, candidates=tuple(filter(None, groups))))
 
 
 def _discoveries(wiki: Wiki) -> Iterator[Brief]:

@@ -5,6 +5,7 @@ record; every range and figure is worked out afresh, so a hand-written one canno
 """
 
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import lru_cache
 from typing import Literal
 
@@ -70,7 +71,9 @@ def _derive(stored: Proposal, record: Record, bench: Bench) -> Proposal:
         approach = price_brief(lead.lines[0]).approach
     for change in stored.changes:
         if change.line and change.lever in ("reduce", "remove", "substitute"):
-            item = {change.line: Item(change.target, "", "", 0, 0)} if change.target else {}
+            item = (
+                {change.line: Item(change.target, "", "", 0, Decimal(0))} if change.target else {}
+            )
             lead = replace(lead, lever=change.lever, substitutes={**lead.substitutes, **item})
     approach = approach or Approach.read({"id": stored.approach, "text": stored.text}, stored.id)
     return bench.weigh(approach, lead, stored.requirement, stored.judgements.checker)

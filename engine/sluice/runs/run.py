@@ -23,6 +23,7 @@ class Options:
     run_id: str | None = None
     max_proposals: int | None = None
     inbox: Path | None = None
+    dimensions: tuple[str, ...] = ()
     proposer: Proposer = field(default_factory=Builtin)
 
 
@@ -33,6 +34,7 @@ def run(repo: Repo, options: Options) -> Recorded:
         "mandate": options.mandate,
         "proposer": options.proposer.name,
         "max_proposals": options.max_proposals,
+        "dimensions": options.dimensions,
     }
     return already_recorded(repo, options.run_id, inputs) or record(repo, preview(repo, options))
 
@@ -44,7 +46,7 @@ def preview(repo: Repo, options: Options) -> Run:
         raise BadInput("The wiki has no cost schedule. Add one with `sluice import schedule FILE`.")
     memory, recalled = recall(repo, wiki, output, options.inbox)
     bench = Bench(wiki, memory, options.proposer.name)
-    agenda = plan(bench, options.mandate, options.max_proposals)
+    agenda = plan(bench, options.mandate, options.max_proposals, options.dimensions)
     work = options.proposer.propose(agenda.briefs, bench)
     proposals, coverage = cover(agenda, work, bench)
     chosen = package(list(proposals.values()), wiki.project, wiki.policy.tolerances.correlation)
@@ -58,6 +60,7 @@ def preview(repo: Repo, options: Options) -> Run:
         schedule_total=wiki.project.money.total(line.amount for line in wiki.schedule.values()),
         mandate=options.mandate,
         max_proposals=options.max_proposals,
+        dimensions=options.dimensions,
         recall=recalled,
         proposer=bench.proposer,
         models={**work.models, **({"embedding": wiki.finder.model} if wiki.finder.model else {})},

@@ -1,4 +1,4 @@
-"""The nominal figures of a measure, to the cent, and its life-cycle measures (NIST Handbook 135)."""
+"""The nominal figures of a measure, to the cent, and its life-cycle measures."""
 
 from collections.abc import Iterable
 from decimal import Decimal

@@ -31,6 +31,7 @@ def judge(measure: Measure, wiki: Wiki, proposer: str, checker: Judgement) -> Pr
         reason=reason,
         needs="price" if outcome == "unsupported" and support.needs_price else None,
         lines=support.lines,
+        dimensions=wiki.dimensions.of(support.lines),
         saving=case.saving,
         economics=case.economics,
         judgements=judgements,

@@ -50,7 +50,7 @@ def left_out(
 ) -> dict[str, str]:
     """Why each of the others is not in the package."""
     inside = {proposal.id: proposal for proposal in chosen}
-    beaten_by = {}
+    beaten_by: dict[str, Proposal] = {}
     for rivals in _rivals(proposals):
         if winner := next((inside[rival] for rival in rivals if rival in inside), None):
             beaten_by |= dict.fromkeys(rivals, winner)

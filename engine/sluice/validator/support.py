@@ -91,10 +91,8 @@ class Support:
     def _lack_of_substitute_price(self) -> str | None:
         for change in self.measure.changes:
             if change.lever == "substitute" and change.range is None:
-                return (
-                    f"The history has no price in the line's unit for {change.target or 'the substitute'}. "
-                    "State one as `price`."
-                )
+                item = change.target or "the substitute"
+                return f"The history has no price for {item} in the line's unit. State a `price`."
         return None
 
     def _broken_rule(self, saving: Saving | None) -> Judgement | None:
@@ -120,7 +118,8 @@ class Support:
                 (c for c in self.measure.changes if c.lever in rule.lever), self.wiki
             )
             if covered := self._covered(requirement, rule, changed):
-                return f"forbids this change to {name(covered[0])} at the {self.wiki.project.stage} stage"
+                stage = self.wiki.project.stage
+                return f"forbids this change to {name(covered[0])} at the stage {stage}"
         return None
 
     def _rules(self) -> Iterator[tuple[Requirement, Rule]]:

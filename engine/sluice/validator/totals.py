@@ -11,7 +11,7 @@ from sluice.knowledge.project import Project
 from sluice.models import Model
 from sluice.proposals.proposal import Proposal, Saving
 from sluice.validator import simulation
-from sluice.validator.cashflow import HUNDRED, ONE, Cashflow, Value
+from sluice.validator.cashflow import HUNDRED, ONE, ZERO, Cashflow, Value
 from sluice.validator.package import left_out, select, use
 from sluice_gate.layout import FORMAT
 
@@ -122,7 +122,7 @@ def _between(design: Sequence[Proposal], price: Sequence[Proposal], project: Pro
     for change in (change for proposal in design for change in proposal.changes):
         if change.line and change.lever == "substitute":
             gone[change.line] = change.part / HUNDRED
-    amounts = {line.line: line.amount or 0 for proposal in price for line in proposal.lines}
+    amounts = {line.line: line.amount or ZERO for proposal in price for line in proposal.lines}
     found = _likely_cuts(price)
     return project.money.total(amounts[at] * sum(found[at]) * gone.get(at, 0) for at in amounts)
 

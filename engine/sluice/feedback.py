@@ -1,0 +1,106 @@
+"""Takes an expert's feedback into the wiki, checked, as one commit with their name on it."""
+
+import re
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+from pathlib import Path
+
+from okf_tools import frontmatter, indexes
+from okf_tools.bundle import Snapshot
+from okf_tools.concepts import Concept
+from okf_tools.errors import BadInput
+from okf_tools.git import Edits, Repo
+from sluice.knowledge.feedback import Feedback
+from sluice.knowledge.methods import Method
+from sluice.knowledge.wiki import Wiki
+from sluice.runs import store
+from sluice.runs.planning import stated_approaches
+from sluice_gate.layout import FORMAT, WIKI, branch_tip
+
+
+def give(repo: Repo, kind: str, author: str, text: str, **fields: object) -> str:
+    """Add feedback of any kind but a verdict, and return its path. `text` is kept word for word."""
+    given = {key: _plain(value) for key, value in fields.items() if value not in (None, "", [], ())}
+    head = {"type": "Method"} if kind == "method" else {"type": "Feedback", "kind": kind}
+    title = " ".join(text.split()[:10]).rstrip(".,;:") or kind
+    meta = {**head, "title": title, "author": author, "format": FORMAT, **given}
+    return _add(repo, frontmatter.compose(meta, f"{text.strip()}\n").encode(), "The feedback")
+
+
+def give_file(repo: Repo, file: Path, author: str) -> str:
+    """Add a page of `type: Feedback` or `type: Method`. One that names no author gets `author`."""
+    data = file.read_bytes()
+    if not Concept.parse(file.name, data).text("author"):
+        data = frontmatter.set_value(data.decode(), "author", author).encode()
+    return _add(repo, data.replace(b"\r\n", b"\n"), file.name)
+
+
+def _add(repo: Repo, data: bytes, where: str) -> str:
+    page = Concept.parse(where, data)
+    wiki = Wiki(repo, branch_tip(repo, WIKI))
+    check = _CHECKS.get(page.type.lower())
+    if check is None:
+        raise BadInput(f"{where} must have `type: Feedback` or `type: Method` in its frontmatter.")
+    if not page.text("author"):
+        raise BadInput(f"{where} has no author. Give --author, or set git's user.email.")
+    check(page, wiki, repo)
+    with repo.lock:
+        bundle = Snapshot.at(repo, branch_tip(repo, WIKI))
+        path = _free_path(page, bundle)
+        edits: Edits = {path: data}
+        kind = page.text("kind") or "method"
+        message = (
+            f"Add {kind}: {' '.join(page.title.split())[:60]}\n\nGiven-by: {page.text('author')}"
+        )
+        repo.append(WIKI, message, {**edits, **indexes.refreshed(bundle, edits)})
+    return path
+
+
+def _free_path(page: Concept, bundle: Snapshot) -> str:
+    """Feedback is numbered, so that the order of paths is the order in which it came."""
+    slug = "-".join(re.findall(r"[^\W_]+", page.title.lower())[:5])[:60] or "untitled"
+    if page.type.lower() == "feedback":
+        numbers = [
+            int(found[1]) for p in bundle.paths if (found := re.match(r"feedback/(\d+)-", p))
+        ]
+        return f"feedback/{max(numbers, default=0) + 1:04}-{slug}.md"
+    if (path := f"methods/{slug}.md") in bundle.paths or slug in ("index", "log"):
+        raise BadInput(f"{path} is taken. Give the method another title, or edit that file.")
+    return path
+
+
+def _check_feedback(page: Concept, wiki: Wiki, repo: Repo) -> None:
+    """Feedback that points at nothing would change nothing, and nobody would know."""
+    feedback = Feedback.of(page)
+    lines = wiki.schedule.values()
+    unknown = [f"line {line}" for line in feedback.lines if line not in wiki.schedule]
+    for code in feedback.codes:
+        if not any(line.code.startswith(code) for line in lines):
+            unknown.append(f"line whose code starts with {code}")
+    if feedback.requirement and not wiki.requirements_named(feedback.requirement):
+        unknown.append(f"requirement {feedback.requirement}")
+    if feedback.approach and feedback.approach not in _approaches(wiki, repo):
+        unknown.append(f"approach {feedback.approach}, in the latest runs or as a direction")
+    if unknown:
+        raise BadInput(f"{page.path}: the bundle has no {unknown[0]}.")
+
+
+def _approaches(wiki: Wiki, repo: Repo) -> set[str]:
+    runs = (store.load(repo, run) for run in store.run_ids(repo)[-10:])
+    tried = {row.approach for run in runs for row in run.coverage.rows}
+    return tried | {approach.id for approach in stated_approaches(wiki, None)}
+
+
+_CHECKS: Mapping[str, Callable[[Concept, Wiki, Repo], object]] = {
+    "feedback": _check_feedback,
+    "method": lambda page, wiki, repo: Method.of(page),
+}
+
+
+def _plain(value: object) -> object:
+    """Decimals as YAML numbers."""
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, Decimal):
+        return int(value) if value == int(value) else float(value)
+    return value
