@@ -1,6 +1,6 @@
 """The gate: the one function that judges a move of `wiki`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from okf_tools.errors import BadInput
 from okf_tools.git import Repo
@@ -23,8 +23,17 @@ _BACKWARD = (
 _SHALLOW = "the history is cut short here. Fetch the rest with `git fetch --unshallow`."
 
 
-def judge(record: Record, old: str | None, new: str | None, proves: bool = True) -> list[Violation]:
+def judge_move(
+    repo: Repo,
+    old: str | None,
+    new: str | None,
+    *,
+    outputs: Sequence[str] | None = None,
+    proves: bool = True,
+) -> list[Violation]:
     """Why `wiki` may not move from `old` to `new`. None is a branch that does not exist.
+
+    `outputs` are the tips of `output` to go by, if not those that the repository has now.
 
     Each step is judged under its parent's policy: end points alone would accept a file that was
     added and then removed, and refuse a reviewer who was added and then approved.
@@ -33,13 +42,13 @@ def judge(record: Record, old: str | None, new: str | None, proves: bool = True)
         return []
     if new is None:
         return [Violation("deleted-branch", "", "`wiki` is never deleted or renamed.")]
-    line = record.repo.first_parents(new, old)
+    line = repo.first_parents(new, old)
     if not line or list(line[0].parents[:1]) != ([old] if old else []):
         rule, problem = ("not-forward", _BACKWARD) if old else ("shallow", _SHALLOW)
         return [Violation(rule, "", problem, new)]
-    wiki, found = Wiki(record.repo), []
+    wiki, record, found = Wiki(repo), Record(repo, outputs), []
     parents = [old, *(commit.id for commit in line[:-1])]
-    changes = record.repo.changes(list(zip(parents, (commit.id for commit in line), strict=True)))
+    changes = repo.changes(list(zip(parents, (commit.id for commit in line), strict=True)))
     for parent, commit, changed in zip(parents, line, changes, strict=True):
         try:
             step = Step(wiki, record, commit, changed, wiki.policy(parent or commit.id), proves)

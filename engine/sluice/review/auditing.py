@@ -9,9 +9,8 @@ from okf_tools.errors import BadInput, Refused
 from okf_tools.git import Repo
 from sluice.review.merging import merged_tree
 from sluice_gate.appending import Policies, judge_output
-from sluice_gate.gate import judge
+from sluice_gate.gate import judge_move
 from sluice_gate.layout import OUTPUT, VERDICTS, WIKI, known_tips, newest_tip
-from sluice_gate.record import Record
 from sluice_gate.step import Wiki
 from sluice_gate.verdict import Verdict
 from sluice_gate.violations import Violation
@@ -55,9 +54,9 @@ class Audit:
 def audit(repo: Repo, recompute: bool = False) -> Audit:
     if repo.shallow:
         raise Refused("A shallow clone cannot be audited. Fetch its history with `sluice sync`.")
-    tip, record = newest_tip(repo, WIKI), Record(repo)
+    tip = newest_tip(repo, WIKI)
     line = [commit.id for commit in repo.first_parents(tip)]
-    found = Audit(line[0], tip, len(line), judge(record, None, tip))
+    found = Audit(line[0], tip, len(line), judge_move(repo, None, tip))
     for output in known_tips(repo, OUTPUT) or [newest_tip(repo, OUTPUT)]:
         found.violations += judge_output(repo, None, output, Policies(repo, tip))
     wiki, faulty = Wiki(repo), {(each.commit, each.path) for each in found.violations}
@@ -104,8 +103,8 @@ def gate(repo: Repo, old: str, new: str, merge: bool = False) -> list[Violation]
         advice = "Merge `wiki` into the branch, and resolve the conflict there."
         tree = merged_tree(repo, before, after, lambda _, __, incoming: incoming, advice)
         judged = repo.commit(tree, [before, after], "Trial merge")
-        return [each._replace(commit=after) for each in judge(Record(repo), before, judged)]
-    return judge(Record(repo), before, after)
+        return [each._replace(commit=after) for each in judge_move(repo, before, judged)]
+    return judge_move(repo, before, after)
 
 
 def _commit(repo: Repo, rev: str) -> str | None:

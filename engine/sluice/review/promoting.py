@@ -12,9 +12,8 @@ from sluice.review.merging import merged_tree
 from sluice.review.views import said
 from sluice_gate import layout
 from sluice_gate.appending import Policies, judge_output
-from sluice_gate.gate import judge
+from sluice_gate.gate import judge_move
 from sluice_gate.layout import OUTPUT, REVIEWS, WIKI
-from sluice_gate.record import Record
 from sluice_gate.soundness import unsound
 from sluice_gate.verdict import Verdict
 from sluice_gate.violations import Violation, refuse
@@ -59,7 +58,7 @@ def promote(repo: Repo, run: str, *, defer: bool = False, prepare: bool = False)
         outcome = _outcome(desk, review, prepared)
         output = _record_rejections(desk, review, decided)
         merge = _merge(desk, review, prepared)
-        refuse(judge(Record(repo, [output, *desk.record.tips]), desk.tip, merge), _UNCHANGED)
+        refuse(judge_move(repo, desk.tip, merge, outputs=[output, *desk.record.tips]), _UNCHANGED)
         refuse(judge_output(repo, desk.output, output, Policies(repo, desk.tip)), _UNCHANGED)
 
         # In this order a crash loses nothing: a draft leaves its review only once it is elsewhere.

@@ -9,9 +9,8 @@ from sluice.review.desk import Desk, Review
 from sluice.review.joining import Joiner, disagreement
 from sluice_gate import hooks
 from sluice_gate.appending import Policies, judge_output
-from sluice_gate.gate import common_line, judge
+from sluice_gate.gate import common_line, judge_move
 from sluice_gate.layout import OUTPUT, REVIEWS, WIKI
-from sluice_gate.record import Record
 from sluice_gate.violations import refuse
 
 _ATTEMPTS = 8
@@ -104,7 +103,7 @@ def _judge(repo: Repo, ours: Tips, theirs: Tips, wiki: str, output: str, remote:
     """Both directions pass the gate here, since either side may have no hooks."""
     sides = [side.get(WIKI) for side in (ours, theirs)]
     since = common_line(repo, sides[0], sides[1]) if sides[0] and sides[1] else sides[1]
-    found = judge(Record(repo, [output]), since, wiki)
+    found = judge_move(repo, since, wiki, outputs=[output])
     found += judge_output(repo, theirs.get(OUTPUT), output, Policies(repo, wiki, theirs.get(WIKI)))
     if OUTPUT in ours and OUTPUT in theirs and ours[OUTPUT] != output:
         fork = repo.text("merge-base", ours[OUTPUT], theirs[OUTPUT])

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from okf_tools.git import Repo
 from sluice_gate import layout
 from sluice_gate.layout import OUTPUT, WIKI
-from sluice_gate.record import Record
 from sluice_gate.violations import Violation, refuse
 
 Updates = Callable[[], list[list[str]]]
@@ -24,10 +23,10 @@ def _pre_commit(repo: Repo, _: Updates) -> None:
         return
     tip, tree, merging = repo.resolve("HEAD"), repo.text("write-tree"), _merging(repo)
     if head == _WIKI:
-        from sluice_gate.gate import judge
+        from sluice_gate.gate import judge_move
 
         staged = repo.commit(tree, [tip, *merging] if tip else [], "Staged")
-        found = [v._replace(commit="") for v in judge(Record(repo), tip, staged, proves=False)]
+        found = [v._replace(commit="") for v in judge_move(repo, tip, staged, proves=False)]
     elif tip:
         from sluice_gate.drafting import judge_drafts
 
@@ -48,7 +47,7 @@ def _merging(repo: Repo) -> list[str]:
 
 
 def _reference_transaction(repo: Repo, updates: Updates) -> None:
-    from sluice_gate.gate import judge
+    from sluice_gate.gate import judge_move
 
     # `branch -f` and `update-ref` report no old id, so the tip is read here.
     tip = repo.tip(WIKI)
@@ -56,9 +55,9 @@ def _reference_transaction(repo: Repo, updates: Updates) -> None:
         if ref != _WIKI or (_absent(new) and _is_packed(repo, old)):
             continue
         target = None if _absent(new) else new
-        found = judge(Record(repo), tip, target)
+        found = judge_move(repo, tip, target)
         if found and tip and target and (fork := _rejoins_a_remote(repo, tip, target)):
-            found = judge(Record(repo), fork, target)
+            found = judge_move(repo, fork, target)
         refuse(found, "`wiki` was not moved. If git left files staged, run `git reset --merge`.")
 
 
@@ -80,7 +79,7 @@ def _rejoins_a_remote(repo: Repo, tip: str, target: str) -> str | None:
 
 def _pre_receive(repo: Repo, updates: Updates) -> None:
     from sluice_gate.appending import Policies, judge_output
-    from sluice_gate.gate import judge
+    from sluice_gate.gate import judge_move
 
     before = {_WIKI: repo.tip(WIKI), _OUTPUT: repo.tip(OUTPUT)}
     after, found = dict(before), []
@@ -92,7 +91,7 @@ def _pre_receive(repo: Repo, updates: Updates) -> None:
         elif not _absent(new) and (ref in _DISGUISES or ref.startswith("refs/replace/")):
             found.append(Violation("disguise", ref, "this ref could pose as the record."))
     outputs = [tip for tip in [after[_OUTPUT]] if tip]
-    found += judge(Record(repo, outputs), before[_WIKI], after[_WIKI])
+    found += judge_move(repo, before[_WIKI], after[_WIKI], outputs=outputs)
     policies = Policies(repo, after[_WIKI], before[_WIKI])
     found += judge_output(repo, before[_OUTPUT], after[_OUTPUT], policies)
     refuse(found, "the push was refused.")
