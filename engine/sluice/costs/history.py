@@ -5,8 +5,8 @@ import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal, InvalidOperation
-from functools import cache
 from itertools import islice
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from okf_tools.errors import BadInput
@@ -42,34 +42,58 @@ _BATCH = 500  # few enough rows alive at once to keep the garbage collector idle
 _FIX = "Correct it, or bring the table in with `sluice import prices FILE`."
 
 
+class _Column(dict[Any, int]):
+    """A column as its distinct values, in order, and each row's place among them.
+
+    Most cells repeat, so this is small, and each value needs converting only once.
+    """
+
+    def __init__(self, cells: Iterable[object] = ()) -> None:
+        self.places: list[int] = []
+        self.add(cells)
+
+    def add(self, cells: Iterable[object]) -> None:
+        self.places += map(self.__getitem__, cells)
+
+    def __missing__(self, value: object) -> int:
+        self[value] = place = len(self)
+        return place
+
+
+Columns = list[tuple[list[Any], list[int]]]
+"""For each of `COLUMNS`, its values and each row's place among them."""
+
+
 def parse(data: bytes) -> list[Price]:
     """The rows of `costs/prices.csv`, in the file's order."""
-    return list(map(Price, *columns(data)))
+    return list(map(Price, *(map(values.__getitem__, places) for values, places in columns(data))))
 
 
-def columns(data: bytes) -> list[list[Any]]:
-    """The same values by column, in the order of `COLUMNS`, which is quicker and smaller."""
-    rows = csv.reader(io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", newline=""))
-    found: list[list[Any]] = [[] for _ in COLUMNS]
-    readers = [cache(_READERS.get(name, str)) for name in COLUMNS]  # most cells repeat
+def columns(data: bytes) -> Columns:
+    """The same table by column, which is quicker to read and smaller."""
+    rows = _rows(data)
     try:
         header = tuple(next(rows, _PLAIN))
         if header not in (_PLAIN, COLUMNS):
             raise BadInput(f"{PRICES} must have the header {','.join(_PLAIN)}. {_FIX}")
-        done = 1
-        while batch := list(islice(rows, _BATCH)):
-            try:
-                filled = list(filter(any, batch))
-                cells = zip(*filled, strict=True) if filled else [()] * len(header)
-                for at, texts in zip(range(len(header)), cells, strict=True):
-                    found[at] += map(readers[at], texts)
-            except ValueError:
-                problem = next(_problems(batch, header, done + 1))
-                raise BadInput(f"{PRICES}, {problem}. {_FIX}") from None
-            done += len(batch)
+        found, filled = [_Column() for _ in header], filter(any, rows)
+        while batch := list(islice(filled, _BATCH)):
+            for column, cells in zip(found, zip(*batch, strict=True), strict=True):
+                column.add(cells)
+        read = [
+            (list(map(_READERS.get(name, str), column)), column.places)
+            for name, column in zip(header, found, strict=True)
+        ]
     except (UnicodeError, csv.Error) as error:
         raise BadInput(f"{PRICES} is not a UTF-8 CSV table ({error}). {_FIX}") from None
-    return [column or [None] * len(found[0]) for column in found]
+    except ValueError:
+        raise BadInput(f"{PRICES}, {next(_problems(data))}. {_FIX}") from None
+    return read + [([None], [0] * len(found[0].places))] * (len(COLUMNS) - len(header))
+
+
+def by_column(rows: Sequence[Price]) -> Columns:
+    found = (_Column(map(itemgetter(at), rows)) for at in range(len(COLUMNS)))
+    return [(list(column), column.places) for column in found]
 
 
 def dump(rows: Iterable[Price]) -> bytes:
@@ -94,8 +118,14 @@ def first_day(text: str) -> date:
         raise ValueError(f"{text!r} is not a date such as 2024-03-01, 2024-03 or 2024") from None
 
 
-def _problems(rows: list[list[str]], header: Sequence[str], first: int) -> Iterator[str]:
-    for number, row in enumerate(rows, first):
+def _rows(data: bytes) -> Iterator[list[str]]:
+    return csv.reader(io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", newline=""))
+
+
+def _problems(data: bytes) -> Iterator[str]:
+    rows = _rows(data)
+    header = next(rows)
+    for number, row in enumerate(rows, 2):
         if not any(row):
             continue
         if len(row) != len(header):

@@ -11,7 +11,7 @@ import numpy as np
 
 from okf_tools.errors import BadInput
 from sluice.costs import units
-from sluice.costs.history import COLUMNS, Price, first_day
+from sluice.costs.history import Price, by_column, first_day
 from sluice.prices.items import Catalogue, Name
 from sluice.prices.model import PriceModel
 from sluice.prices.scores import Finding
@@ -57,7 +57,7 @@ def back_test(prices: Sequence[Price], split: date | None = None) -> BackTest:
                 f"Nothing lies {'on or after' if prices else 'before'} {split} that the back-test "
                 f"can use. The history ends on {max(days.values())}: change --split."
             )
-    table = Table.of(list(zip(*prices, strict=True)) or [()] * len(COLUMNS))
+    table = Table.of(by_column(prices))
     projects = {case.asked.project for case in cases}
     findings = list(_by_model(PriceModel(table), cases, stage))
     return BackTest(stage, split, len(projects), len(cases), findings, list(_by_rule(table, cases)))

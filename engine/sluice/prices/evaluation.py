@@ -25,7 +25,7 @@ def history_of(files: Sequence[Path]) -> list[Price]:
     repo = Repo()
     wiki = Wiki(repo, branch_tip(repo, WIKI))
     bundles = [Snapshot.at(repo, wiki.commit), *(each.bundle for each in wiki.libraries.values())]
-    if prices := list(map(Price, *store.columns(bundles))):
+    if prices := store.prices(bundles):
         return prices
     raise BadInput("The bundle has no price history. Name files, or run `sluice import prices`.")
 

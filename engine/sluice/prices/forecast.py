@@ -114,8 +114,8 @@ class Forecast:
         return f"At this quantity, {prices}{where} suggest{'s' * (count == 1)} {usual}."
 
     def _method(self) -> str:
-        if self.outcomes.cases >= DEFAULT_WEIGHT:
-            return f"The range, P10 to P90, follows {_LEARNT[self.question].format(self.outcomes.cases)}."
+        if (cases := self.outcomes.cases) >= DEFAULT_WEIGHT:
+            return f"The range, P10 to P90, follows {_LEARNT[self.question].format(cases)}."
         if self.question == "unpriced":
             return "The range, P10 to P90, follows their spread."
         return "The history cannot show how far prices fall back, so P10 to P90 is a default."

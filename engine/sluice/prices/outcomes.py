@@ -5,7 +5,7 @@ estimates are replayed against their bids, and a new line gets the outcomes of t
 With few cases or none, a stated default takes their place by degrees.
 """
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -15,11 +15,22 @@ from sluice.prices.table import Floats
 Question = Literal["estimate", "bid", "unpriced"]
 """What the line's price is: an estimate, a winning bid, or nothing yet."""
 
-ERROR: dict[Question, float] = {"estimate": 0.45, "bid": 0.45, "unpriced": 100}
-"""By default, how far such a log price strays from what the work is worth."""
-SUMMARY_ERROR: dict[Question, float] = {**ERROR, "estimate": 1.0}
-"""A summary hides so much that only a great gap shows, and in an estimate that is mostly error."""
-SUMMARY_WIDTH = 1.55
+
+class Default(NamedTuple):
+    error: float
+    """How far such a log price strays from what the work is worth."""
+    below: float = 1
+    above: float = 1
+    """What the range is widened by on each side."""
+
+
+DEFAULTS = {"estimate": Default(0.45), "bid": Default(0.45), "unpriced": Default(100)}
+# A summary hides so much that only a great gap shows, and in an estimate that is mostly error.
+SUMMARY_DEFAULTS = {
+    "estimate": Default(0.75, 2.1, 1.3),
+    "bid": Default(0.45, 1.3, 1.3),
+    "unpriced": Default(100, 1.3, 1.3),
+}
 DEFAULT_WEIGHT = 30
 """The default counts for as much as this many cases."""
 MAX_CASES = 8000
@@ -29,7 +40,7 @@ STEPS = 40
 
 _CHANCES = (np.arange(10 * STEPS) + 0.5) / (10 * STEPS)
 _EVEN = (np.arange(DEFAULT_WEIGHT) + 0.5) / DEFAULT_WEIGHT
-_DEFAULT_MISSES = np.log(_EVEN / (1 - _EVEN)) / np.log(4)  # logistic, with a mean size of 1
+_LOGISTIC = np.log(_EVEN / (1 - _EVEN)) / np.log(4)  # with a mean size of 1
 
 
 class Outcomes:
@@ -37,8 +48,9 @@ class Outcomes:
 
     def __init__(self, question: Question, market: Market | None) -> None:
         """Without a market, the comparisons come from a summary."""
-        self._error = (ERROR if market else SUMMARY_ERROR)[question] ** 2
-        self._width = 1 if market else SUMMARY_WIDTH
+        error, below, above = (DEFAULTS if market else SUMMARY_DEFAULTS)[question]
+        self._error = error**2
+        self._default_misses = _LOGISTIC * np.where(_LOGISTIC < 0, below, above)
         self._shift, self._scale = np.zeros(9), np.zeros(6)
         self._usual_amount = 0.0
         self._misses = self._scores = self._amounts = np.zeros(0)
@@ -61,7 +73,7 @@ class Outcomes:
         alike = self._misses
         if len(alike) > ALIKE:
             alike = alike[distance <= np.partition(distance, ALIKE)[ALIKE]]
-        misses = np.sort(np.concatenate([alike, _DEFAULT_MISSES]))
+        misses = np.sort(np.concatenate([alike, self._default_misses]))
         spaced = np.interp(_CHANCES, (np.arange(len(misses)) + 0.5) / len(misses), misses)
         return _knots(np.exp(np.minimum(shift + scale * spaced, 2)))
 
@@ -115,7 +127,7 @@ class Outcomes:
         # Half of an item's spread is taken to be the site, and half the bidders' whim.
         real = seen.spread / 2 + seen.doubt
         fall = self._error / (self._error + real)
-        scale = 0.8 * self._width * np.sqrt(fall * real + seen.spread / 2 + (0.25 * gap) ** 2)
+        scale = 0.8 * np.sqrt(fall * real + seen.spread / 2 + (0.25 * gap) ** 2)
         variance = seen.spread + seen.doubt
         noise, sparse = np.log(variance / 0.15).clip(-4, 4) / 2, seen.doubt / variance
         one, above = np.ones_like(gap), np.maximum(gap, 0)

@@ -5,10 +5,8 @@ import json
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import compress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
@@ -16,6 +14,7 @@ from platformdirs import user_cache_path
 
 from okf_tools.bundle import Snapshot
 from sluice.costs import history, units
+from sluice.costs.history import Price
 from sluice.prices import items, table
 from sluice.prices.items import Name
 from sluice.prices.table import Table
@@ -32,24 +31,26 @@ def load(sources: Sequence[Snapshot]) -> Table:
     with suppress(OSError, ValueError, KeyError, EOFError, BadZipFile), np.load(path) as saved:
         names, *lists = json.loads(saved["texts"].tobytes())
         return Table(saved["rows"], list(map(Name._make, names)), *lists)
-    found = Table.of(columns(sources))
+    found = Table.of(_columns(sources))
     if len(found.rows) >= WORTH_KEEPING:
         with suppress(OSError):
             _save(found, path)
     return found
 
 
-def columns(sources: Sequence[Snapshot]) -> list[list[Any]]:
+def prices(sources: Sequence[Snapshot]) -> list[Price]:
     """The histories joined. A row that an earlier bundle has too is one price, not two."""
-    joined, *others = [history.columns(s.read(PRICES) or b"") for s in sources] or [
-        history.columns(b"")
-    ]
-    for other in others:
-        seen = set(zip(*joined, strict=True))
-        new = [row not in seen for row in zip(*other, strict=True)]
-        for column, more in zip(joined, other, strict=True):
-            column += compress(more, new)
+    joined: list[Price] = []
+    for source in sources:
+        seen = set(joined)
+        joined += [row for row in history.parse(source.read(PRICES) or b"") if row not in seen]
     return joined
+
+
+def _columns(sources: Sequence[Snapshot]) -> history.Columns:
+    if len(sources) == 1:
+        return history.columns(sources[0].read(PRICES) or b"")
+    return history.by_column(prices(sources))
 
 
 def _key(sources: Sequence[Snapshot]) -> str:

@@ -1,8 +1,8 @@
 """A price history as arrays, with only the rows that have a unit price to compare."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,6 @@ from sluice.prices.items import Name
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
-T = TypeVar("T", bound=Hashable)
 
 AWARDED, BID, ESTIMATE = range(len(history.ROLES))
 PENNY = 1 / 20
@@ -31,6 +30,22 @@ ROW = np.dtype(
 )
 
 
+def _number(value: Any) -> float:
+    return float(value or 0)
+
+
+_FIELDS: dict[str, tuple[str, Callable[[Any], float]]] = {
+    "quantity": ("quantity", _number),
+    "price": ("unit_price", _number),
+    "low": ("low", _number),
+    "high": ("high", _number),
+    "count": ("count", _number),
+    "day": ("date", lambda text: history.first_day(text).toordinal() if text else 0),
+    "role": ("role", history.ROLES.index),
+}
+"""Fields of a row, each with its column and how a value of that column becomes a number."""
+
+
 @dataclass(frozen=True)
 class Table:
     """`rows` are in order of item, quantity, project and day, and index the lists of texts.
@@ -46,22 +61,29 @@ class Table:
     dates: list[str]
 
     @classmethod
-    def of(cls, columns: Sequence[Sequence[Any]]) -> Self:
-        """From the columns of `costs/prices.csv`."""
-        code, description, unit, quantity, price, date, project, role, low, high, count = columns
-        rows = np.zeros(len(code), ROW)
-        found, rows["name"] = _numbered(zip(code, description, unit, strict=True))
-        projects, rows["project"] = _numbered(project, "")
-        dates, rows["date"] = _numbered(date)
-        _, rows["role"] = _numbered(role, *history.ROLES)
-        days = [history.first_day(text).toordinal() if text else 0 for text in dates]
-        rows["day"] = np.array(days)[rows["date"]]
-        numbers = dict(quantity=quantity, price=price, low=low, high=high, count=count)  # noqa: C408
-        for field, values in numbers.items():
-            rows[field] = _floats(values)
+    def of(cls, columns: history.Columns) -> Self:
+        values = {name: found for name, (found, _) in zip(history.COLUMNS, columns, strict=True)}
+        at = {
+            name: np.array(places, np.intp) if len(found) > 1 else np.zeros(len(places), np.intp)
+            for name, (found, places) in zip(history.COLUMNS, columns, strict=True)
+        }
+        rows = np.zeros(len(at["code"]), ROW)
+        for field, (column, number) in _FIELDS.items():
+            rows[field] = np.array(list(map(number, values[column])), float).clip(-1e30, 1e30)[
+                at[column]
+            ]
+        rows["date"] = at["date"]
+        projects = ["", *values["project"]]
+        rows["project"] = (at["project"] + 1) * np.array(list(map(bool, projects[1:])))[
+            at["project"]
+        ]
         rows["summary"] = (rows["high"] > 0) | (rows["low"] > 0) | (rows["count"] > 1)
 
-        names = list(map(Name._make, found))
+        sizes = [len(values[field]) or 1 for field in Name._fields]
+        spelt = np.ravel_multi_index([at[field] for field in Name._fields], sizes)
+        _, first, rows["name"] = np.unique(spelt, return_index=True, return_inverse=True)
+        parts = ([values[field][place] for place in at[field][first]] for field in Name._fields)
+        names = list(map(Name, *parts))
         uses = np.unique(rows["project"].astype(np.int64) << 32 | rows["name"])
         item_of = items.group(names, (divmod(use, 1 << 32) for use in uses.tolist()))
         rows["item"] = np.array(item_of)[rows["name"]]
@@ -72,7 +94,7 @@ class Table:
         order = np.lexsort([rows[field][kept] for field in ("day", "project", "quantity", "item")])
         rows = rows.take(kept[order])
         rows["penny"] = rows["price"] < PENNY * medians(rows["price"], rows["item"])[rows["item"]]
-        return cls(rows, names, item_of, projects, dates)
+        return cls(rows, names, item_of, projects, values["date"])
 
     def where(self, kept: NDArray[np.bool_]) -> Self:
         return replace(self, rows=self.rows.compress(kept))
@@ -87,24 +109,3 @@ def medians(values: Floats, groups: Ints) -> Floats:
     ordered = values[np.lexsort((values, groups))]
     middle: Floats = (ordered[starts + (sizes - 1) // 2] + ordered[starts + sizes // 2]) / 2
     return middle
-
-
-class _Numbers(dict[T, int]):
-    def __missing__(self, value: T) -> int:
-        self[value] = number = len(self)
-        return number
-
-
-def _numbered(values: Iterable[T], *first: T) -> tuple[list[T], Ints]:
-    """The distinct values, and each value's place among them."""
-    numbers: _Numbers[T] = _Numbers({value: at for at, value in enumerate(first)})
-    places = np.fromiter(map(numbers.__getitem__, values), np.intp)
-    return list(numbers), places
-
-
-def _floats(values: Sequence[Any]) -> Floats:
-    if not any(values):
-        return np.zeros(len(values))
-    distinct, places = _numbered(values)
-    found: Floats = np.array([float(value or 0) for value in distinct]).clip(-1e30, 1e30)[places]
-    return found
