@@ -5,8 +5,10 @@ from collections.abc import Collection, Sequence
 
 from sluice.grounding.descriptions import describe
 from sluice.grounding.glossary import Term, terms
+from sluice.grounding.grammar import PLAIN
 from sluice.grounding.index import Index
 from sluice.grounding.sentences import Sentence, sentences
+from sluice.grounding.words import is_number, stem_set, stems
 from sluice.knowledge.methods import Method
 from sluice.knowledge.requirements import Requirement
 from sluice.proposals.measure import Citation
@@ -14,10 +16,15 @@ from sluice_gate.schedule import Line
 
 # Matched without spaces, which text from a PDF has in the middle of words.
 _CONSTRAINS_NOTHING = re.compile(
-    r"(?:description(?:ofwork)?|scope|summary|blank|reserved|vacant|(?:methodof)?measurements?"
-    r"|(?:basisof|measurementand|priceand)?payments?)"
+    r"description(?:ofwork)?|scope|summary|blank|reserved|vacant|(?:methodof)?measurements?"
+    r"|(?:basisof|measurementand|priceand)?payments?"
 )
-_READ = 10
+_ANY_CLAUSE = stem_set(
+    "general requirements construction materials placing placement installation laying setting"
+    " spreading finishing application design types performance contractor engineer unless otherwise"
+)
+"""Words of a title or a subject that do not turn it to some other matter."""
+_READ = 12
 """How many clauses are read sentence by sentence."""
 
 
@@ -34,13 +41,19 @@ class Question:
     ) -> None:
         self._index = index
         said = [describe(line.description) for line in lines]
-        self._thing = {term: 0.4 for one in said for term in one.terms}
-        self._thing |= {term: 1.0 for one in said for term in one.subject}
-        limits = terms(", ".join(method.constrained_by)) if method else ()
-        change = dict.fromkeys(terms(text), 0.7) | dict.fromkeys(limits, 1.3)
         own = frozenset().union(*(one.words for one in said))
-        self._change = {term: w for term, w in change.items() if not term.found_in(own)}
-        self._thing |= {term: 1.0 for term in change if term.found_in(own)}
+        worded = [t for t in terms(text) if t.synonyms or not PLAIN.issuperset(t.words)]
+        self._thing = (
+            {term: 0.3 for one in said for term in one.terms}
+            | {term: 1.0 for one in said for term in (*one.subject, *one.purpose)}
+            | {term: 1.0 for term in worded if term.words[0] in own}
+        )
+        self._change = {term: 0.6 for term in worded if not term.found_in(own)}
+        for phrase in method.constrained_by if method else ():
+            if words := stems(phrase):
+                self._change[Term(words)] = 1.0 + 0.7 * (len(words) - 1)
+        asked = (*self._thing, *self._change)
+        self._words = _ANY_CLAUSE.union(*(name for term in asked for name in term.names))
 
     def cite(self, places: Collection[int], limit: int) -> list[Citation]:
         """The best clauses among those at `places`, each with its best sentence."""
@@ -51,22 +64,28 @@ class Question:
         for at in sorted(fits, key=lambda at: (-fits[at], at))[: max(_READ, limit)]:
             score, quote = self.best_sentence(clauses[at])
             if quote:
-                found.append((-score * (1 + fits[at] / most), at, quote))
+                found.append((-score * (2 + fits[at] / most) * self._on_topic(at), at, quote))
         return [clauses[at].cite(quote) for _, at, quote in sorted(found)[:limit]]
 
     def best_sentence(self, clause: Requirement) -> tuple[float, str]:
-        title = describe(clause.title).words
+        title = stem_set(clause.title)
         scored = ((self._score(one, title), one.text) for one in sentences(clause.body))
         return max(scored, key=lambda found: found[0], default=(0, ""))
 
     def _fit(self, at: int) -> float:
+        weighted = (self._thing | self._change).items()
+        fit = sum(weight * self._index.in_clauses(term).get(at, 0) for term, weight in weighted)
+        return fit * self._on_topic(at)
+
+    def _on_topic(self, at: int) -> float:
+        """A clause on blasting rock shares a section with common excavation, and no more."""
         index = self._index
-        return sum(
-            weight
-            * index.in_clauses(term).get(at, 0)
-            * (2 if term.found_in(index.titles[at]) else 1)
-            for term, weight in (self._thing | self._change).items()
-        )
+        return 1 / (1 + self._strangeness(index.titles[at] - index.headings[index.section_of[at]]))
+
+    def _strangeness(self, words: frozenset[str]) -> float:
+        """How much these words speak of something that was not asked about."""
+        strange = sorted(word for word in words - self._words if not is_number(word))
+        return min(1.0, sum(0.15 + self._index.rarity(Term((word,))) ** 2 for word in strange))
 
     def _score(self, sentence: Sentence, title: frozenset[str]) -> float:
         """A product, so that a sentence on both the thing and the change beats one on either."""
@@ -75,10 +94,15 @@ class Question:
         def spoken_of(weights: dict[Term, float]) -> float:
             return sum(
                 weight
-                * (0.4 + self._index.rarity(term))
-                * (bool(term.found_in(sentence.words)) + 0.5 * bool(term.found_in(above)))
+                * (0.6 + self._index.rarity(term))
+                * (1 if term.found_in(sentence.words) else 0.4 * bool(term.found_in(above)))
                 for term, weight in weights.items()
             )
 
-        thing, change = spoken_of(self._thing), spoken_of(self._change)
-        return float(sentence.force * (0.2 + thing) ** 0.6 * (0.5 + change))
+        thing, change = min(spoken_of(self._thing), 2), spoken_of(self._change)
+        if not (thing or change):
+            return sentence.force / 100
+        aside = 0.8 * self._strangeness(sentence.subject) + 0.4 * self._strangeness(
+            sentence.heading
+        )
+        return float(sentence.force * (0.5 + thing) ** 0.5 * (0.5 + change) / (1 + aside))

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from sluice.grounding import fitting, wording
 from sluice.grounding.citing import Question
-from sluice.grounding.descriptions import can_be_lowered, describe
+from sluice.grounding.descriptions import can_be_lowered
 from sluice.grounding.glossary import Term, terms
 from sluice.grounding.governing import specification_of
 from sluice.grounding.lead import Lead
@@ -19,7 +19,7 @@ from sluice.prices.model import Item
 from sluice.proposals.measure import Citation
 from sluice_gate.schedule import Line
 
-_SURE = 0.5
+_SURE = 0.55
 """How much of what an approach would lower the best lines must account for."""
 _TRIVIAL = Decimal("0.002")
 """Lines that together come to less than this part of the schedule are not worth a review."""
@@ -44,13 +44,12 @@ class Finder:
         """What an approach in an engineer's words comes to on this schedule."""
         worded = wording.read(text)
         matches = self._ranking.matches(worded)
-        candidates = tuple(self._in_order(match.lines) for match in matches[:5])
+        candidates = tuple(self._in_order(match.lines) for match in matches)
         lead = Lead(text, lever=worded.lever, instead=worded.instead, candidates=candidates)
         if doubt := _doubt(matches):
             return replace(lead, doubt=doubt)
         best = matches[0]
-        lead = replace(lead, lines=self._in_order(self._meant(best)))
-        lead = replace(lead, candidates=(lead.lines, *candidates[1:]))
+        lead = replace(lead, lines=candidates[0])
         if best.method and worded.lever in (best.method.lever, "reduce", "substitute"):
             return self._by_method(lead, best.method)
         return self._priced(lead, worded.terms("alternative"))
@@ -99,22 +98,6 @@ class Finder:
 
     def _question(self, lines: Sequence[Line], text: str) -> Question:
         return Question(self._specification.index, lines, text, self.method_for(lines, text))
-
-    def _meant(self, match: Match) -> list[Line]:
-        """The lines of a match that the approach is about."""
-        said = describe(match.lines[0].description)
-        if match.by_purpose:
-            # Underdrains have no line of their own, only the pipe, stone and fabric for them.
-            family = [
-                line
-                for line in self._lines
-                if (match.method and fitting.fits(match.method, line))
-                or describe(line.description).purpose == said.purpose
-            ]
-            return [line for line in family if line in match.lines or self._governing(line)]
-        if match.method:
-            return [line for line in match.lines if fitting.fits(match.method, line)]
-        return [line for line in match.lines if describe(line.description).kind == said.kind]
 
     def _by_method(self, lead: Lead, method: Method) -> Lead:
         lead = replace(lead, lever=method.lever, method=method, instead=method.instead)

@@ -11,7 +11,9 @@ from sluice.grounding.words import stem_set
 from sluice.knowledge.methods import Method
 from sluice_gate.schedule import Line
 
-_IN_ANY_METHOD = stem_set("use make build less more only instead new design set place road need")
+_IN_ANY_METHOD = stem_set(
+    "use make build less more only instead new design set place road need site work type one cut"
+)
 
 
 def fits(method: Method, line: Line) -> bool:
@@ -37,7 +39,7 @@ def closest(methods: Iterable[Method], lines: Sequence[Line], text: str) -> Meth
     named = frozenset().union(*(describe(line.description).words for line in lines))
     scored = [(_likeness(method, named, text), method) for method in fitting]
     likeness, best = max(scored, key=lambda found: found[0], default=(0, None))
-    return best if likeness >= 1 else None
+    return best if likeness > 0 else None
 
 
 def _likeness(method: Method, named: frozenset[str], text: str) -> float:

@@ -17,6 +17,7 @@ from sluice.knowledge.methods import Method
 from sluice_gate.schedule import Line
 
 _ROLES: dict[Role, float] = {"target": 1.0, "place": 0.4, "alternative": 0.2, "reason": 0.12}
+_MOST_GROUPS = 5
 _RELATED = 0.25
 """The least coverage at which a line is worth showing as a candidate."""
 
@@ -41,8 +42,8 @@ class Match:
     """How much of what the approach would lower is accounted for, from 0 to 1."""
     method: Method | None
     """The method that makes this change to the first line."""
-    by_purpose: bool
-    """Whether the approach names only what the line is for."""
+    is_named: bool
+    """Whether the approach names the first line's subject in full."""
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,7 @@ class Ranking:
             (0.25, not wording.sizes.isdisjoint(said.words)),
             (0.15, method is not None),
             (0.06, size),
+            (-0.3, size < -2.7),
             (-0.2, _is_already(said, wording)),
             (-0.3, said.is_removal and wording.words.isdisjoint(_REMOVING)),
             (-0.15, bool(said.words & _TEMPORARY) and wording.words.isdisjoint(_TEMPORARY)),
@@ -103,8 +105,7 @@ class Ranking:
             score + sum(weight * how for weight, how in leanings),
             coverage * (1.25 if method else 1),
             method,
-            by_purpose=bool(said.purpose)
-            and _share(said.purpose, mentioned) > _share(said.subject, mentioned) == 0,
+            is_named=_share(said.subject, mentioned) == 1,
         )
 
 
@@ -167,19 +168,34 @@ def _share(terms: Sequence[Term], mentioned: frozenset[str]) -> float:
 
 
 def _grouped(matches: list[Match], wording: Wording) -> list[Match]:
-    """Join to each line those of its kind that the approach fits in the same way."""
-    asked = wording.terms("target", "place")
-    groups: dict[object, list[Match]] = {}
-    for match in matches:
-        line = match.lines[0]
-        said = describe(line.description)
-        kind = (
-            (said.subject, said.purpose, said.is_removal, prefix(line.code)),
-            wording.sizes.isdisjoint(said.words),
-            tuple(bool(term.found_in(said.words)) for term in asked),
-        )
-        groups.setdefault(kind, []).append(match)
-    return [
-        replace(group[0], lines=tuple(match.lines[0] for match in group))
-        for group in groups.values()
-    ]
+    groups: list[Match] = []
+    while matches and len(groups) < _MOST_GROUPS:
+        best, *others = matches
+        joined = {one.lines[0]: None for one in others if _belong_together(best, one, wording)}
+        groups.append(replace(best, lines=(*best.lines, *joined)))
+        matches = [one for one in others if one.lines[0] not in joined]
+    return groups
+
+
+def _belong_together(best: Match, other: Match, wording: Wording) -> bool:
+    """Whether an approach that means the line of `best` means the other one too."""
+    one, two = (describe(match.lines[0].description) for match in (best, other))
+    if wording.sizes.isdisjoint(one.words) != wording.sizes.isdisjoint(two.words):
+        return False
+    if (
+        one.subject != two.subject
+        and other.is_named
+        and best.method
+        and best.method is other.method
+    ):
+        return True  # "manholes and inlets"
+    if other.coverage < 0.9 * best.coverage or best.method is not other.method:
+        return False
+    if best.method:
+        return True
+    if not best.is_named and one.purpose:
+        # Underdrains have no line of their own, only the stone and the fabric for them.
+        return one.purpose == two.purpose
+    return prefix(best.lines[0].code) == prefix(other.lines[0].code) and (
+        (one.kind, one.purpose, one.is_removal) == (two.kind, two.purpose, two.is_removal)
+    )

@@ -14,13 +14,15 @@ _END = re.compile(r"(?<=[.!?])(?<!\bNo\.)(?<!e\.g\.)(?<!i\.e\.)\s+(?:[\d.]+\s+)*
 _TRAILING_NUMBERS = re.compile(r"(?<=[a-z)]\.)(?:\s+[\d.]+)+$|(?<=\d\.)(?:\s+[\d.]+)+$")
 _LEADING_MARKS = re.compile(r"^(?:[-*+>]\s+|[\d.]+\s+(?=[\d.]*\s*[A-Z][a-z]))+")
 
+_MODAL = re.compile(r"\b(?:shall|must|may|will)\b")
+
 _SIGNS = tuple(
     (re.compile(pattern, re.IGNORECASE), factor)
     for pattern, factor in (
         (r"\b(?:shall|must|may|is to|are to|required|allowed|permitted|prohibited)\b", 1.6),
         (
             r"\b(?:minimum|maximum|at least|at most|exceed|(?:less|more|greater) than|only"
-            r"|(?:shall|must|may|will) not|unless|limited to|between)\b",
+            r"|(?:shall|must|may|will) not|unless|limited to|based on)\b",
             1.25,
         ),
         (r"\b(?:shown|indicated|specified) (?:on|in) the (?:plans|drawings)", 1.15),
@@ -28,7 +30,10 @@ _SIGNS = tuple(
         (r"\b(?:submit\w*|certif\w+|sampl\w+|notif\w+)\b", 0.7),
         (r"^.{0,70} shall be in accordance with [^,]{0,25}$", 0.7),
         (r"…|\.{4}|_{3}|\|", 0.3),
-        (r"[^.!?”\")*]$", 0.5),
+        (r"[^.:!?”\")*]$", 0.4),
+        (r":$", 0.8),
+        (r"\bshall consist of\b", 0.85),
+        (r"(?:\d\S* +){4}|\[continued", 0.4),
         (r"^(?:this|these|it|they|such|however|otherwise)\b", 0.8),
         (r"^(?-i:[a-z])", 0.5),
         (r"^.{0,35}$", 0.6),
@@ -44,6 +49,8 @@ _SIGNS = tuple(
 class Sentence:
     text: str
     words: frozenset[str]
+    subject: frozenset[str]
+    """The words before its "shall"."""
     heading: frozenset[str]
     """The words of the subheading that it stands under."""
     force: float
@@ -55,7 +62,8 @@ def sentences(body: str) -> tuple[Sentence, ...]:
     for heading, paragraph in _paragraphs(body):
         for piece in _END.split(paragraph):
             if text := _TRAILING_NUMBERS.sub("", _LEADING_MARKS.sub("", piece)):
-                found.append(Sentence(text, stem_set(text), stem_set(heading), _force(text)))
+                words, subject = stem_set(text), stem_set(_MODAL.split(text)[0])
+                found.append(Sentence(text, words, subject, stem_set(heading), _force(text)))
     return tuple(found)
 
 
@@ -72,7 +80,7 @@ def _paragraphs(body: str) -> Iterator[tuple[str, str]]:
             heading = row
         elif row:
             rows.append(row)
-        parted = not row
+        parted = not row or row.endswith(":")
     yield heading, " ".join(rows)
 
 
