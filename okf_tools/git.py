@@ -34,7 +34,7 @@ _LOCATING = frozenset(
 )
 _AUTHOR = re.compile(r"<([^<>]*)>")
 _TIME = re.compile(r"> (\d{1,11}) ")
-_RAW = ("-rz", "--no-renames", "--ignore-submodules=none")
+_RAW = ("-r", "-z", "--no-renames", "--ignore-submodules=none")
 _ATTEMPTS = 20
 
 
