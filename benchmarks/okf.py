@@ -6,7 +6,6 @@ The peer must be on PATH. It takes turns with each command, so that both meet th
 import os
 import shutil
 import statistics
-import tarfile
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -22,8 +21,8 @@ GIT = ("git", "-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.o
 
 class Bench:
     def __init__(self, scratch: Path) -> None:
-        with tarfile.open(REAL_DATA / "okf" / "databricks.tar.xz") as archive:
-            archive.extractall(scratch, filter="data")
+        # Not unpacked in this process, whose memory would count towards each child's peak.
+        process("tar", "-xf", REAL_DATA / "okf" / "databricks.tar.xz", cwd=scratch)
         self.scratch = scratch
         self.new = scratch / "new"
         self.cache = scratch / "cache"
@@ -64,14 +63,11 @@ class Bench:
         steps = {"`check` with no cache": ("check",), "`check`, warm": ("check",)}
         self.forget()
         small = {name: self.sluice(*args) for name, args in steps.items()}
-        pages = [
-            (page.relative_to(self.new), page.read_bytes()) for page in self.new.glob("*/*.md")
-        ]
-        for copy in range(9):
-            for path, data in pages:
-                file = self.new / f"copy{copy}" / path
+        for page in list(self.new.glob("*/*.md")):
+            for copy in range(9):
+                file = self.new / f"copy{copy}" / page.relative_to(self.new)
                 file.parent.mkdir(parents=True, exist_ok=True)
-                file.write_bytes(data + b"\nCopy %d.\n" % copy)
+                file.write_bytes(page.read_bytes() + b"\nCopy %d.\n" % copy)
         time.sleep(2)  # Files younger than this are hashed on every run.
         self.forget()
         for name, args in steps.items():

@@ -52,7 +52,19 @@ class Bundle(ABC):
 
     def identify(self, paths: Collection[str]) -> dict[str, str]:
         """The git id of each of these files."""
-        return dict(zip(paths, map(blob_id, self.read_many(paths)), strict=True))
+        known = self.known_ids(paths)
+        self.remember(new := {path: self._hash(path) for path in paths if path not in known})
+        return {path: known.get(path) or new[path] for path in paths}
+
+    def known_ids(self, paths: Iterable[str]) -> dict[str, str]:
+        """Those ids that can be had without reading the files."""
+        return {}
+
+    def remember(self, ids: Mapping[str, str]) -> None:  # noqa: B027
+        """Take note of ids that `known_ids` lacked, and that were worked out after it was asked."""
+
+    def _hash(self, path: str) -> str:
+        return blob_id(self.read(path) or b"")
 
     def concept(self, path: str) -> Concept | None:
         data = self.read(path)
@@ -69,6 +81,7 @@ class Folder(Bundle):
 
     def __init__(self, root: str | Path, ignored: Collection[str] = ()) -> None:
         self._ignored = ignored
+        self._states: dict[str, bytes] = {}
         self.root = Path(root)
         self.home = self.root.resolve()
         self._prefix = os.path.join(self.home, "")
@@ -87,27 +100,39 @@ class Folder(Bundle):
     def read_many(self, paths: Iterable[str], limit: int | None = None) -> Iterator[bytes]:
         return (self._read(path, limit) if path in self.paths else b"" for path in paths)
 
-    def identify(self, paths: Collection[str]) -> dict[str, str]:
-        """Like git's index, this hashes a file only if its size, times or inode have changed."""
-        from okf_tools import cache
-
-        file = cache.location("ids", self.home)
-        known = cache.load(file, dict[bytes, str]) or {}
+    def known_ids(self, paths: Iterable[str]) -> dict[str, str]:
+        """Like git's index, this trusts a file whose size, times and inode have not changed."""
         settled = time.time_ns() - _SETTLED_NS
-        ids, kept = {}, {}
+        remembered, ids = self._remembered, {}
         for path in paths:
             s = os.stat(self._prefix + path)
             state = b"%a %d %d %d %d" % (path, s.st_ino, s.st_size, s.st_mtime_ns, s.st_ctime_ns)
-            ids[path] = known.get(state) or self._hash(path, s.st_size)
-            if s.st_ctime_ns < settled and s.st_mtime_ns < settled:
-                kept[state] = ids[path]
-        if not kept.keys() <= known.keys():
-            cache.store(file, known | kept if len(known) < 2 * len(self.paths) else kept)
+            if oid := remembered.get(state):
+                ids[path] = oid
+            elif s.st_ctime_ns < settled:
+                self._states[path] = state
         return ids
 
-    def _hash(self, path: str, size: int) -> str:
-        digest = hashlib.sha1(b"blob %d\0" % size)
+    def remember(self, ids: Mapping[str, str]) -> None:
+        from okf_tools import cache
+
+        if new := {
+            self._states.pop(path): oid for path, oid in ids.items() if path in self._states
+        }:
+            if len(self._remembered) > 2 * len(self.paths):
+                self._remembered.clear()
+            self._remembered |= new
+            cache.store(cache.location("ids", self.home), self._remembered)
+
+    @cached_property
+    def _remembered(self) -> dict[bytes, str]:
+        from okf_tools import cache
+
+        return cache.load(cache.location("ids", self.home), dict[bytes, str]) or {}
+
+    def _hash(self, path: str) -> str:
         with open(self._prefix + path, "rb", buffering=0) as file:
+            digest = hashlib.sha1(b"blob %d\0" % os.fstat(file.fileno()).st_size)
             while chunk := file.read(1 << 16):
                 digest.update(chunk)
         return digest.hexdigest()
@@ -182,7 +207,7 @@ class Snapshot(Bundle):
         while batch := list(islice(ids, _BATCH)):
             yield from (data[:limit] for data in self.repo.read_many(batch))
 
-    def identify(self, paths: Collection[str]) -> dict[str, str]:
+    def known_ids(self, paths: Iterable[str]) -> dict[str, str]:
         return {path: self.ids[path] for path in paths}
 
 
@@ -204,9 +229,8 @@ class Edited(Bundle):
             return None
         return self._edits[path] if path in self._edits else self._base.read(path)
 
-    def identify(self, paths: Collection[str]) -> dict[str, str]:
-        same = self._base.identify([path for path in paths if path not in self._edits])
-        return {path: same.get(path) or blob_id(self._edits[path] or b"") for path in paths}
+    def known_ids(self, paths: Iterable[str]) -> dict[str, str]:
+        return self._base.known_ids(path for path in paths if path not in self._edits)
 
 
 def commit_of(repo: Repo, rev: str) -> str:

@@ -42,7 +42,9 @@ class Concept:
         try:
             return cls.parse(path, data)
         except BadInput:
-            return cls(path, {}, "" if len(data) > MAX_BYTES else data.decode(errors="replace"))
+            return cls(
+                path, {}, "" if len(data) > MAX_BYTES else data.decode(errors="backslashreplace")
+            )
 
     def text(self, key: str) -> str:
         """A field as it was typed, or "" where it is absent."""

@@ -11,7 +11,7 @@ from okf_tools.errors import BadInput
 
 MAX_DEPTH = 32
 MAX_VALUES = 100_000
-"""Counted with aliases expanded."""
+"""Counted with aliases expanded, and with long text as one value for each 100 characters."""
 
 _OPENING = re.compile(r"\ufeff?---[ \t]*(\r?\n|\Z)")
 _CLOSING = re.compile(r"^---[ \t]*(?:\r?\n|\Z)", re.MULTILINE)
@@ -20,6 +20,8 @@ _BARE = re.compile(r"[A-Za-z][\w./@-]*( [\w./@-]+)*")
 # Words that a YAML 1.1 reader, still the common kind, would take for something else.
 _NOT_BARE = frozenset({"y", "n", "yes", "no", "on", "off", "true", "false", "null"})
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
+_TOO_DEEP = f"values nest more than {MAX_DEPTH} deep. Flatten them"
 _CONSTANTS = {
     spelling: value
     for word, value in (("true", True), ("false", False), ("null", None), ("~", None), ("", None))
@@ -167,7 +169,7 @@ class _Reader:
         self.fields: dict[str, Field] = {}
         self._source = source
         self._offset = offset
-        self._events: Iterator[Any] = yaml.parse(source, Loader=yaml.CBaseLoader)
+        self._events: Iterator[Any] = iter(yaml.CBaseLoader(source).get_event, None)
         self._anchors: dict[str, tuple[Any, int]] = {}
         self._count = 0
         self._end = 0
@@ -181,15 +183,24 @@ class _Reader:
             _, last = next(self._events), next(self._events)
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 2 if error.problem_mark else 1
-            advice = "Put quotes around a value that has `: ` in it or starts with a symbol"
-            raise FrontmatterError(f"{error.problem}. {advice}", line) from None
+            raise FrontmatterError(f"{error.problem}. {self._advice(line)}", line) from None
         except (yaml.YAMLError, UnicodeError):
-            raise FrontmatterError(
-                "the frontmatter has a control character. Delete it", 1
-            ) from None
+            found = _CONTROL.search(self._source)
+            line = self._source.count("\n", 0, found.start()) + 2 if found else 1
+            raise FrontmatterError("there is a control character. Delete it", line) from None
         if not isinstance(value, dict) or not isinstance(last, yaml.StreamEndEvent):
             raise FrontmatterError("the frontmatter is not a mapping. Write `key: value` lines", 2)
         return value
+
+    def _advice(self, line: int) -> str:
+        typed = "".join(self._source.split("\n")[line - 2 : line - 1])
+        if re.search(r"^(<{7}|={7}|>{7})", self._source, re.MULTILINE):
+            return "Resolve the merge conflict, whose marks are still there"
+        if re.match(r" *\t", typed):
+            return "Indent with spaces, not with a tab"
+        if re.search(r'"[^"]*\\', typed):
+            return "Put a value that has a backslash in single quotes"
+        return "Put quotes around a value that has `: ` in it or starts with a symbol"
 
     def _value(self, event: Any, depth: int) -> Any:
         before = self._count
@@ -198,10 +209,11 @@ class _Reader:
         if type(event) is _SCALAR:
             value = _plain(event.value) if event.implicit[0] else event.value
             self._end = event.end_mark.index
+            self._count += len(event.value) // 100
         elif depth >= MAX_DEPTH:
-            raise _at(event, f"values nest more than {MAX_DEPTH} deep. Flatten them")
+            raise _at(event, _TOO_DEEP)
         elif type(event) is _ALIAS:
-            return self._alias(event)
+            return self._alias(event, depth)
         else:
             value = self._collection(event, depth)
         if self._count > MAX_VALUES:
@@ -210,7 +222,7 @@ class _Reader:
             self._anchors[event.anchor] = value, self._count - before
         return value
 
-    def _alias(self, event: Any) -> Any:
+    def _alias(self, event: Any, depth: int) -> Any:
         if event.anchor not in self._anchors:
             raise _at(event, f"*{event.anchor} has no anchor. Quote a value that starts with *")
         value, size = self._anchors[event.anchor]
@@ -218,6 +230,8 @@ class _Reader:
         self._end = event.end_mark.index
         if self._count > MAX_VALUES:
             raise _at(event, f"aliases expand to more than {MAX_VALUES:,} values. Use fewer")
+        if depth + _height(value) > MAX_DEPTH:
+            raise _at(event, _TOO_DEEP)
         return value
 
     def _collection(self, start: Any, depth: int) -> Any:
@@ -247,8 +261,14 @@ class _Reader:
             self.fields[key.value] = Field(line, self._offset + start, self._offset + end)
 
 
+def _height(value: object) -> int:
+    if not isinstance(value, list | dict):
+        return 0
+    return 1 + max(map(_height, value.values() if isinstance(value, dict) else value), default=0)
+
+
 def _plain(text: str) -> object:
-    if found := _NUMBER.fullmatch(text):
+    if text[-1:].isdigit() and (found := _NUMBER.fullmatch(text)):
         number = float(text) if found[1] else int(text)
         return number if str(number) == text else text
     return _CONSTANTS.get(text, text)

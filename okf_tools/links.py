@@ -9,6 +9,7 @@ from urllib.parse import quote, unquote
 from okf_tools.frontmatter import Keys, entries
 
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
+_NEEDS_WORK = re.compile(r"[%#?]|/[./]|/$|^\.")
 _UNSAFE = re.compile(r"""[\x00-\x20\x7f"#%&():<>?\[\\\]`|]""")
 
 
@@ -23,7 +24,7 @@ def folder_of(path: str) -> str:
 
 def as_folder(name: str) -> str:
     """A folder as a user may type it, in the form that `folder_of` gives."""
-    return posixpath.normpath(f"/{name.strip('/')}/_")[1:-1]
+    return posixpath.normpath(f"./{name}/_")[:-1]
 
 
 def folders_above(path: str) -> Iterator[str]:
@@ -41,6 +42,8 @@ def resolve(source: str, target: str) -> str | None:
 
     The root is "". None means that the target lies outside the bundle.
     """
+    if target and not _NEEDS_WORK.search(target):
+        return target[1:] if target[0] == "/" else folder_of(source) + target
     path = unquote(target.partition("#")[0].partition("?")[0], errors="surrogateescape")
     if not path:
         return source

@@ -1,11 +1,12 @@
 """What a Markdown body is made of: links, headings, footnotes and code blocks."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
 import pyromark
+from msgspec import Struct
 
 OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
 
@@ -16,7 +17,7 @@ _SUBSCRIPT = re.compile(rb"[\w\])^]")
 _MARKUP = re.compile(r"[\\`*\[\]<]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 
 
-class Link(NamedTuple):
+class Link(Struct, gc=False):
     """A link or an image. `start` and `end` count the bytes of the body in UTF-8."""
 
     target: str
@@ -25,7 +26,7 @@ class Link(NamedTuple):
     end: int
 
 
-class Heading(NamedTuple):
+class Heading(Struct, gc=False):
     text: str
     level: int
     line: int
@@ -37,17 +38,16 @@ class Footnote(NamedTuple):
     defined: bool
 
 
-@dataclass(slots=True)
-class Outline:
-    links: list[Link] = field(default_factory=list)
-    headings: list[Heading] = field(default_factory=list)
-    code_blocks: list[tuple[int, bool]] = field(default_factory=list)
+class Outline(Struct):
+    links: list[Link]
+    headings: list[Heading]
+    code_blocks: list[tuple[int, bool]]
     """The line of each, and whether it is fenced."""
 
 
 def outline(body: str, first_line: int = 1) -> Outline:
     """Scan `body` as CommonMark with tables and footnotes. Lines count from `first_line`."""
-    found = Outline()
+    found = Outline([], [], [])
     source = body.encode()
     line, counted = first_line, 0
     heading: list[str] | None = None
@@ -55,7 +55,7 @@ def outline(body: str, first_line: int = 1) -> Outline:
     for event, span in events(body):
         if "Start" in event:
             tag = event["Start"]
-            if type(tag) is str:
+            if type(tag) is str or "List" in tag:
                 continue
             start = span["start"]
             line += source.count(b"\n", counted, start)
@@ -119,21 +119,31 @@ def undefined_references(body: str, first_line: int = 1) -> Iterator[tuple[str, 
 
 def slug(heading: str) -> str:
     """The anchor that GitHub gives to a heading."""
-    return _NOT_IN_SLUG.sub("", heading.lower()).replace(" ", "-")
+    keep = "" if heading.isascii() else _if_a_mark
+    return _NOT_IN_SLUG.sub(keep, heading.lower()).replace(" ", "-")
 
 
-def anchors(headings: Iterable[str]) -> set[str]:
-    """Every anchor of these headings. A repeated one is numbered: `notes`, `notes-1`."""
+def _if_a_mark(found: re.Match[str]) -> str:
+    """Many scripts write their vowels as combining marks, which `\\w` leaves out."""
+    return found[0] if unicodedata.category(found[0]) in ("Mn", "Mc") else ""
+
+
+def slugs(headings: Iterable[str]) -> Iterator[str]:
+    """The anchor of each heading in turn. A repeated one is numbered: `notes`, `notes-1`."""
     repeats: dict[str, int] = {}
     for heading in headings:
-        if given := _GIVEN_ID.search(heading):
-            repeats.setdefault(given[1].lower(), 0)
         name = base = slug(heading)
         while name in repeats:
             repeats[base] += 1
             name = f"{base}-{repeats[base]}"
         repeats[name] = 0
-    return set(repeats)
+        yield name
+
+
+def anchors(headings: Collection[str]) -> set[str]:
+    """Their slugs, and the ids that some give themselves with `{#id}`."""
+    given = (_GIVEN_ID.search(heading) for heading in headings if heading.endswith("}"))
+    return {*slugs(headings), *(found[1].lower() for found in given if found)}
 
 
 def escape(text: str) -> str:

@@ -37,7 +37,7 @@ def in_batches(work: Callable[[Sequence[Item]], Result], items: Sequence[Item]) 
 def _adopt(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
-    gc.freeze()
+    gc.disable()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers for an interrupt.
 
 

@@ -1,6 +1,7 @@
 """What a person typed, as an FTS5 expression, and the passage of a text that best answers it."""
 
 import re
+import unicodedata
 from collections import Counter
 from itertools import islice
 from typing import NamedTuple, Self
@@ -19,6 +20,17 @@ _FILLER = re.compile(
     "was|we|what|when|where|which|who|why|with"
 )
 _MAX_MATCHES = 2000
+# Chinese and Japanese have no spaces, so each of their signs is indexed as a word.
+_SIGNS = re.compile("([\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff]+)")
+_GAP = "\u200b"
+
+
+def indexed(text: str) -> str:
+    return text if text.isascii() else _SIGNS.sub(lambda run: _GAP.join(["", *run[0], ""]), text)
+
+
+def displayed(text: str) -> str:
+    return text.replace(_GAP, "")
 
 
 class Query(NamedTuple):
@@ -29,9 +41,9 @@ class Query(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        text = text.encode(errors="replace").decode().strip()
+        text = unicodedata.normalize("NFC", text.encode(errors="replace").decode().strip())
         phrases = _terms(_QUOTED.findall(text))
-        words = _terms(_TERM.findall(_QUOTED.sub(" ", text)))
+        words = _terms(_TERM.findall(_SIGNS.sub(_in_pairs, _QUOTED.sub(" ", text))))
         words = [word for word in words if not _FILLER.fullmatch(word)] or (
             [] if phrases else words
         )
@@ -45,11 +57,11 @@ class Query(NamedTuple):
         start = self._best_start(text)
         lead = text[max(start - SNIPPET_LENGTH // 4, 0) : start]
         if len(lead) < start:
-            lead = re.sub(r"^(?:.*(?:[.!?]\s|\n\n)|\S*)", "", lead, flags=re.DOTALL)
+            lead = re.sub(r"^(?:.*(?:[.!?]\s|\n\n)|\w*)", "", lead, flags=re.DOTALL)
         start -= len(lead)
         words = text[start : start + SNIPPET_LENGTH].split()
         is_cut = bool(text[start + SNIPPET_LENGTH :].strip())
-        passage = " ".join(words[:-1] if is_cut and len(words) > 1 else words)
+        passage = displayed(" ".join(words[:-1] if is_cut and len(words) > 1 else words))
         return ("… " if text[:start].strip() else "") + passage + (" …" if is_cut else "")
 
     def _best_start(self, text: str) -> int:
@@ -71,5 +83,12 @@ class Query(NamedTuple):
         return best
 
 
+def _in_pairs(run: re.Match[str]) -> str:
+    signs = run[0]
+    return " ".join(["", *(signs[at : at + 2] for at in range(max(len(signs) - 1, 1))), ""])
+
+
 def _terms(texts: list[str]) -> list[str]:
-    return [*dict.fromkeys(filter(None, (" ".join(_WORD.findall(t.lower())) for t in texts)))]
+    return [
+        *dict.fromkeys(filter(None, (" ".join(_WORD.findall(indexed(t).lower())) for t in texts)))
+    ]

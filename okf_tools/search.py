@@ -15,7 +15,7 @@ from okf_tools import cache
 from okf_tools.bundle import Bundle
 from okf_tools.concepts import MAX_BYTES, Concept, is_concept_path
 from okf_tools.links import as_folder
-from okf_tools.queries import Query
+from okf_tools.queries import Query, displayed, indexed
 
 _SCHEMA = (
     "CREATE TABLE state (stamp TEXT, digest TEXT)",
@@ -102,6 +102,7 @@ class Search:
             hits = []
             for row, path, kind, ref, status, score in database.execute(_RANK, values).fetchall():
                 title, description, body = database.execute(_WORDS, (row,)).fetchone()
+                title, description = displayed(title), displayed(description)
                 snippet = asked.snippet(body) or description
                 name = os.fsdecode(path[1:])
                 hits.append(Hit(name, ref, title, kind, status, description, snippet, score))
@@ -174,11 +175,10 @@ def _insert(database: sqlite3.Connection, concept: Concept, oid: str) -> None:
         (os.fsencode(f"/{concept.path}"), oid, concept.type, tags, ref, status),
     ).lastrowid
     name = concept.path.rpartition("/")[2].removesuffix(".md")
-    title, labels = (
-        text.encode(errors="replace").decode()  # A file's name need not be UTF-8.
-        for text in (concept.title, " ".join([ref or name, *concept.tags]))
-    )
+    labels = " ".join([ref or name, *concept.tags])
+    names = (t.encode(errors="replace").decode() for t in (concept.title, labels))  # If not UTF-8.
+    texts = *names, concept.text("description"), _LINK.sub("]", concept.body)
     database.execute(
         "INSERT INTO texts (rowid, title, labels, description, body) VALUES (?, ?, ?, ?, ?)",
-        (row, title, labels, concept.text("description"), _LINK.sub("]", concept.body)),
+        (row, *map(indexed, texts)),
     )

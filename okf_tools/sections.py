@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from okf_tools.concepts import Concept
 from okf_tools.errors import BadInput
-from okf_tools.markdown import Heading, outline, slug
+from okf_tools.markdown import Heading, outline, slug, slugs
 
 TRAIL = " > "
 
@@ -37,8 +37,9 @@ def section(concept: Concept, heading: str) -> str:
     """
     sections = list(split(concept.body))
     wanted = heading.lstrip("#").strip()
+    anchors = ["", *slugs(trail[-1] for trail, _ in sections[1:])]
     for at, (trail, text) in enumerate(sections):
-        if trail and _is_named(trail, wanted):
+        if trail and (anchors[at] == wanted or _is_named(trail, wanted)):
             parts = [text]
             for later in sections[at + 1 :]:
                 if len(later.trail) <= len(trail):

@@ -39,10 +39,16 @@ def outdated(survey: Survey) -> list[Outdated]:
     right = set()
     for index in _indexes(survey):
         destinations = survey.destinations[folder_of(index)]
-        for target, line, title, description in survey.files[index].entries:
-            path = destinations.get(target) or ""
-            concept = survey.concepts.get(path)
-            if not concept or "#" in target:
+        doubtful = []
+        for entry in survey.files[index].entries:
+            path = destinations.get(entry[0]) or ""
+            if (concept := survey.concepts.get(path)) and "#" not in entry[0]:
+                if entry[2] == concept.title and entry[3] == concept.description:
+                    right.add((index, path))
+                else:
+                    doubtful.append((path, concept, entry))
+        for path, concept, (_, line, title, description) in doubtful:
+            if (index, path) in right:
                 continue
             wanted = description and (concept.description or description)
             if says(description, wanted) and says(title, concept.title or title):

@@ -72,28 +72,34 @@ def summarise(page: Page) -> Summary:
 
 def summaries(bundle: Bundle, version: str, *, cached: bool) -> dict[str, Summary]:
     """The summary of each Markdown file, by path."""
-    ids = bundle.identify([path for path in bundle.paths if path.endswith(".md")])
-    keys = {path: oid + kind_of(path) for path, oid in ids.items()}
+    paths = [path for path in bundle.paths if path.endswith(".md")]
+    ids = bundle.known_ids(paths)
     file = cache.location("summaries", bundle.home, version) if cached and bundle.home else None
     known = (cache.load(file, dict[str, Summary]) if file else None) or {}
 
-    def read(paths: Sequence[str]) -> bytes:
+    def read(some: Sequence[str]) -> bytes:
         made = []
-        for path, data in zip(paths, bundle.read_many(paths, MAX_BYTES + 1), strict=True):
-            # A file that was saved since it was hashed must not be cached under its old id.
-            unchanged = blob_id(data, "sha1" if len(ids[path]) == 40 else "sha256") == ids[path]
-            made.append((unchanged, summarise(Page(data, kind_of(path), version))))
+        for path, data in zip(some, bundle.read_many(some, MAX_BYTES + 1), strict=True):
+            # The id comes from the very bytes that are parsed, in case the file was just saved.
+            oid = blob_id(data, "sha256" if len(ids.get(path, "")) == 64 else "sha1")
+            summary = known.get(oid + kind_of(path)) or summarise(
+                Page(data, kind_of(path), version)
+            )
+            made.append((oid, len(data) <= MAX_BYTES, summary))
         return msgspec.msgpack.encode(made)
 
+    keys = {path: ids.get(path, "") + kind_of(path) for path in paths}
     missing = [path for path, key in keys.items() if key not in known]
-    decode = msgspec.msgpack.Decoder(list[tuple[bool, Summary]]).decode
-    made = [pair for batch in in_batches(read, missing) for pair in decode(batch)]
-    fresh = {path: summary for path, (_, summary) in zip(missing, made, strict=True)}
-    known |= {
-        keys[p]: fresh[p] for p, (unchanged, _) in zip(missing, made, strict=True) if unchanged
-    }
-    if file and missing:
-        if len(known) > 2 * len(keys):
-            known = {key: known[key] for key in keys.values() if key in known}
-        cache.store(file, known)
-    return {path: known.get(key) or fresh[path] for path, key in keys.items()}
+    decode = msgspec.msgpack.Decoder(list[tuple[str, bool, Summary]]).decode
+    made = (each for batch in in_batches(read, missing) for each in decode(batch))
+    learnt, had = {}, len(known)
+    for path, (oid, is_whole, summary) in zip(missing, made, strict=True):
+        keys[path] = oid + kind_of(path)
+        known[keys[path]] = summary
+        learnt |= {path: oid} if is_whole else {}
+    bundle.remember(learnt)
+    if file and len(known) > had:
+        # Other revisions' summaries stay, until they outnumber those of this one.
+        is_crowded = len(known) > 2 * len(keys)
+        cache.store(file, {key: known[key] for key in keys.values()} if is_crowded else known)
+    return {path: known[key] for path, key in keys.items()}

@@ -56,7 +56,9 @@ def change(old: Concept, new: Concept, versions: Shift, moved: Mapping[str, str]
     parts: list[SectionChange] = []
     before: set[str] = set()
     after: set[str] = set()
-    if old.body != new.body or old.path != new.path:
+    if old.path == new.path and not (old.meta or old.body or new.meta or new.body):
+        parts = [SectionChange("", "changed")]  # Too large to read, and its bytes differ.
+    elif old.body != new.body or old.path != new.path:
         was, now = markdown.outline(old.body), markdown.outline(new.body)
         parts = list(_section_changes(_sections(old, was), _sections(new, now)))
         if old.path != new.path or [k.target for k in was.links] != [k.target for k in now.links]:
