@@ -1,0 +1,1 @@
+"""Bringing documents into a bundle as concepts, before a run and with no model call."""
