@@ -1,0 +1,159 @@
+"""A file as sheets of cells, whichever way it was saved."""
+
+import csv
+import io
+import re
+import zipfile
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date, datetime
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from charset_normalizer import from_bytes
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from okf_tools.errors import BadInput
+
+MAX_BYTES = 250_000_000
+MAX_UNPACKED_BYTES = 1_000_000_000
+MAX_ROWS = 1_100_000
+MAX_CELLS = 40_000_000
+
+Cell = Any
+"""Text; from a workbook also a number, a date, a truth value or an error such as #REF!."""
+
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_FORMATS = "Save the table as CSV, TSV, XLSX, XLS, ODS or Markdown."
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]|_x000D_"
+)
+_KEPT_AS_TEXT = re.compile(r'="(.*)"|\'([\d=+@-][^\']*)')
+_MARKUP = re.compile(r"(\*\*|__|`)(.+?)\1|^([*_])(.+)\3$|\[([^][]*)\]\([^()]*\)")
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    file: str
+    name: str
+    """Empty for a text file."""
+    rows: list[list[Cell]]
+    hidden: bool = False
+
+    def place(self, row: int | None = None) -> str:
+        parts = self.file, self.name and f"sheet {self.name!r}", row and f"row {row}"
+        return ", ".join(part for part in parts if part)
+
+
+def text(cell: Cell) -> str:
+    """A cell as a spreadsheet shows it, on one line."""
+    if isinstance(cell, str):
+        shown = " ".join(_INVISIBLE.sub("", cell).split())
+        kept = _KEPT_AS_TEXT.fullmatch(shown)
+        return (kept[1] or kept[2] or "").strip() if kept else shown
+    if isinstance(cell, float):
+        return f"{cell:.15g}"  # all that a spreadsheet keeps, without binary noise
+    if isinstance(cell, date):
+        return (cell.date() if isinstance(cell, datetime) else cell).isoformat()
+    return str(getattr(cell, "value", cell))
+
+
+def letter(column: int) -> str:
+    """A spreadsheet's name for a column: 0 is A, and 26 is AA."""
+    return (letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+
+
+def load(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            _limit(path.name, path.stat().st_size, MAX_BYTES, "bytes")
+            return file.read(MAX_BYTES)
+    except OSError as error:
+        raise BadInput(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def sheets(file: str, data: bytes) -> list[Sheet]:
+    if data.startswith(_WORKBOOKS):
+        return _workbook(file, data)
+    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    if decoded is None or data.startswith(b"%PDF") or "\0" in str(decoded):
+        raise BadInput(f"{file} is neither a workbook nor text in UTF-8. {_FORMATS}")
+    content = str(decoded)
+    _limit(file, max(content.count("\n"), content.count("\r")), MAX_ROWS, "rows")
+    if file.lower().endswith((".md", ".markdown")):
+        return [Sheet(file, "", [_markdown_row(line) for line in re.split(r"\r\n?|\n", content)])]
+    return [Sheet(file, "", _delimited(file, content))]
+
+
+def _limit(file: str, size: int, limit: int, what: str) -> None:
+    if size > limit:
+        raise BadInput(f"{file} has {size:,} {what}, and the limit is {limit:,}. Split the file.")
+
+
+def _workbook(file: str, data: bytes) -> list[Sheet]:
+    found = []
+    try:
+        if data.startswith(b"PK"):
+            parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
+            unpacked = sum(part.file_size for part in parts)
+            _limit(file, unpacked, MAX_UNPACKED_BYTES, "bytes once unpacked")
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for about in book.sheets_metadata:
+            if about.typ == SheetTypeEnum.WorkSheet:
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
+                last_row, last_column = sheet.end or (0, 0)
+                _limit(file, (last_row + 1) * (last_column + 1), MAX_CELLS, "cells in one sheet")
+                rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+                found.append(
+                    Sheet(file, about.name, rows, about.visible != SheetVisibleEnum.Visible)
+                )
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise BadInput(f"{file} cannot be opened as a workbook ({error}). {_FORMATS}") from None
+    return found
+
+
+def _delimited(file: str, content: str) -> list[list[str]]:
+    delimiter = max("\t;,|", key=lambda mark: _regularity(content[:100_000], mark))
+    reader = csv.reader(
+        io.StringIO(content, newline=""), delimiter=delimiter, skipinitialspace=True
+    )
+    rows: list[list[str]] = []
+    try:
+        rows.extend(reader)
+    except csv.Error:  # a cell longer than the csv module allows
+        raise _open_quote(file, len(rows) + 1) from None
+    if reader.line_num > len(rows):
+        width = Counter(map(len, rows)).most_common(1)[0][0]
+        for number, row in enumerate(rows, 1):
+            if any(_holds_a_row(cell, delimiter, width) for cell in row if "\n" in cell):
+                raise _open_quote(file, number)
+    return rows
+
+
+def _regularity(sample: str, delimiter: str) -> int:
+    """How well a delimiter cuts the text into rows of one width."""
+    rows = csv.reader(io.StringIO(sample, newline=""), delimiter=delimiter, skipinitialspace=True)
+    widths = Counter(map(len, islice(rows, 200)))
+    return max(((width - 1) * count for width, count in widths.items()), default=0)
+
+
+def _holds_a_row(cell: str, delimiter: str, width: int) -> bool:
+    # Prose has commas too, but it puts a space after them.
+    first, *others = (len(re.findall(f"[{delimiter}](?! )", line)) for line in cell.split("\n"))
+    return first + max(others) >= max(width - 1, 2)
+
+
+def _open_quote(file: str, row: int) -> BadInput:
+    return BadInput(
+        f'{file}, row {row}: a quote (") opens here and swallows the rows below. Close or remove it.'
+    )
+
+
+def _markdown_row(line: str) -> list[str]:
+    if not line.strip("|:- \t"):
+        return []
+    inner = line.strip().removeprefix("|") if "|" in line else line.lstrip("# ")
+    cells = re.split(r"(?<!\\)\|", re.sub(r"(?<!\\)\|$", "", inner))
+    bare = (_MARKUP.sub(r"\2\4\5", re.sub(r"<br ?/?>", " ", cell).strip()) for cell in cells)
+    return [re.sub(r"\\([^\w\s])", r"\1", cell) for cell in bare]

@@ -1,0 +1,94 @@
+"""Figures as people type them: currency signs, brackets, decimal commas and grouped thousands."""
+
+import re
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from sluice.tables.cells import Cell, text
+
+MAX_DIGITS = 15
+"""Before the decimal mark. More than that is an identifier or a mistake, never money."""
+
+_CURRENCIES = {
+    "$": "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP UYU BRL JMD TTD BBD BSD XCD FJD NAD",
+    "KR": "NOK SEK DKK ISK",
+    "¥": "JPY CNY",
+    **{"€": "EUR", "£": "GBP", "₹": "INR", "US$": "USD", "C$": "CAD", "CA$": "CAD", "A$": "AUD"},
+    **{"AU$": "AUD", "NZ$": "NZD", "R$": "BRL"},
+}
+_CODES = " ".join([*_CURRENCIES.values(), "CHF ZAR PLN CZK"]).split()
+_SIGN = rf"(?i:kr\.|{'|'.join(map(re.escape, [*_CODES, *_CURRENCIES]))})"
+_FIGURE = re.compile(
+    rf"(?P<before>[-+( ]*)(?:(?P<sign>{_SIGN})(?P<between>[-+( ]*))?"
+    r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)(?P<power>[eE][-+]?\d\d?)?(?:[.,]-{1,2}|\.)?"
+    rf"(?P<after>[) ]*)(?P<unit>{_SIGN}|%)?(?P<last>[-) ]*| ?CR)[*^†]*",
+    re.ASCII,
+)
+_LOOKALIKES = str.maketrans("−–—‑’", "----'")
+_NOTATIONS = {
+    "point": re.compile(r"(\d*|[1-9]\d{0,2}(?:([, '])(?:\d{2,3}\2)*\d{3}))(?:\.(\d+))?"),
+    "comma": re.compile(r"(\d*|[1-9]\d{0,2}(?:([. '])(?:\d{3}\2)*\d{3}))(?:,(\d+))?"),
+}
+_PLAIN = re.compile(r"\d{1,15}(\.\d\d?)?", re.ASCII)
+
+
+class Figure(NamedTuple):
+    """A cell's value if the decimal mark is a point, and if it is a comma. One may be None."""
+
+    point: Decimal | None
+    comma: Decimal | None
+    currency: str = ""
+
+    @property
+    def ambiguous(self) -> bool:
+        return self.point != self.comma and None not in (self.point, self.comma)
+
+    @property
+    def notation(self) -> str | None:
+        """The decimal mark that this figure proves, if any."""
+        if self.ambiguous and self.currency in ("$", "£"):
+            return "point"
+        return "point" if self.comma is None else "comma" if self.point is None else None
+
+    def value(self, notation: str | None) -> Decimal | None:
+        return self.comma if (notation or self.notation) == "comma" else self.point
+
+
+def currencies(sign: str) -> set[str]:
+    """The ISO codes that a sign can stand for."""
+    return set(_CURRENCIES.get(sign, sign).split())
+
+
+@lru_cache(maxsize=1 << 12, typed=True)
+def figure(cell: Cell) -> Figure | None:
+    """What the cell says as a number, or None where it is not one."""
+    if type(cell) in (float, int):
+        value = Decimal(text(cell))
+        return Figure(value, value) if abs(cell) < 10**MAX_DIGITS else None
+    if type(cell) is not str or len(cell) > 60:
+        return None
+    if plain := _PLAIN.fullmatch(cell):
+        value = Decimal(cell)
+        return Figure(value, None if plain[1] else value)
+    found = _FIGURE.fullmatch(text(cell).translate(_LOOKALIKES))
+    if not found:
+        return None
+    marks = found["before"] + (found["between"] or "") + found["after"] + found["last"]
+    if marks.count("(") != marks.count(")"):
+        return None
+    minus = "-" if marks.strip("+ ") else ""
+    percent = found["unit"] == "%"
+    power = "e-2" if percent else found["power"] or ""
+    point, comma = (_value(minus, found["digits"], power, form) for form in _NOTATIONS.values())
+    sign = found["sign"] or ("" if percent else found["unit"]) or ""
+    return None if point is comma is None else Figure(point, comma, sign.upper().rstrip("."))
+
+
+def _value(minus: str, digits: str, power: str, notation: re.Pattern[str]) -> Decimal | None:
+    found = notation.fullmatch(digits)
+    if not found:
+        return None
+    whole = found[1].replace(found[2], "") if found[2] else found[1]
+    value = Decimal(f"{minus}{whole}.{found[3] or ''}{power}")
+    return value if value.adjusted() < MAX_DIGITS else None

@@ -1,0 +1,68 @@
+"""Which section each line is in, and whether that is an alternate."""
+
+import re
+
+from sluice.tables.outline import Entry, Kind, is_numbered, is_parent
+from sluice.tables.vocabulary import Vocabulary, words
+
+_NUMBER = r"(no |nr )?(\d+[a-z]?|[a-z]\d*|[ivx]+)\b"
+
+
+def is_alternate(title: str, known: Vocabulary) -> bool:
+    if known.has("base", title) and known.after("alternate", title) is None:
+        return False
+    parts = words(title).split()
+    tails = (known.after("numbered_alternate", " ".join(parts[at:])) for at in range(len(parts)))
+    numbered = any(tail is not None and re.match(_NUMBER, tail) for tail in tails)
+    return numbered or known.has("alternate", title) or known.only("numbered_alternate", title)
+
+
+def assign(entries: list[Entry], opening: str, known: Vocabulary) -> None:
+    """Give each entry its section. `opening` is what stands right above the header."""
+    section, alternate = opening, is_alternate(opening, known)
+    # An alternate with headings of its own lasts until its total, or until its numbers end.
+    umbrella: Entry | None = None
+    for entry, below in zip(entries, [*entries[1:], None], strict=True):
+        row = entry.row
+        title = _title(entry) if entry.kind == Kind.HEADING else row.section
+        if title and title != section and entry.kind in (Kind.HEADING, Kind.LINE):
+            if umbrella and _leaves(umbrella, entry, known):
+                umbrella = None
+            section, alternate = title, bool(umbrella) or is_alternate(title, known)
+            heads_headings = below and entry.kind == below.kind == Kind.HEADING
+            if alternate and not umbrella and heads_headings:
+                umbrella = entry
+        entry.section = section
+        entry.alternate = alternate or (entry.kind == Kind.LINE and _is_marked(entry, known))
+        if entry.kind == Kind.TOTAL and is_alternate(row.label, known):
+            section, alternate, umbrella = "", False, None
+
+
+def _title(entry: Entry) -> str:
+    row = entry.row
+    if row.description:
+        return f"{row.id} {row.description}".strip()
+    return row.section or row.label
+
+
+def _leaves(umbrella: Entry, entry: Entry, known: Vocabulary) -> bool:
+    if is_numbered(umbrella.row) and is_numbered(entry.row):
+        return not is_parent(umbrella.row, entry.row)
+    return known.has("base", _title(entry))
+
+
+def _is_marked(entry: Entry, known: Vocabulary) -> bool:
+    """A single line that says it is an alternate: "Alternate 2: slate roof", or the number ALT-2."""
+    row = entry.row
+    if row.alternate and not known.only("no", row.alternate):
+        return True
+    for said in (row.id, re.sub(r"^(?i:add|deduct|bid)\W+", "", row.description)):
+        for kind in ("alternate", "numbered_alternate"):
+            tail = known.after(kind, said)
+            if tail is not None and (
+                re.match(r"(no |nr )?\d+\b", tail) or re.match(r"\w+( \w)? ?[:–-] ", said)
+            ):
+                return True
+    return any(
+        known.only("alternate", aside) for aside in re.findall(r"\(([^()]*)\)", row.description)
+    )
