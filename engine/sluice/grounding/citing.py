@@ -89,6 +89,8 @@ class Question:
 
     def _score(self, sentence: Sentence, title: frozenset[str]) -> float:
         """A product, so that a sentence on both the thing and the change beats one on either."""
+        if self._words.isdisjoint(sentence.words):
+            return sentence.force / 100
         above = title | sentence.heading
 
         def spoken_of(weights: dict[Term, float]) -> float:
@@ -100,9 +102,6 @@ class Question:
             )
 
         thing, change = min(spoken_of(self._thing), 2), spoken_of(self._change)
-        if not (thing or change):
-            return sentence.force / 100
-        aside = 0.8 * self._strangeness(sentence.subject) + 0.4 * self._strangeness(
-            sentence.heading
-        )
+        aside = self._strangeness(sentence.subject) * (0.8 if thing else 2.5)
+        aside += 0.4 * self._strangeness(sentence.heading)
         return float(sentence.force * (0.5 + thing) ** 0.5 * (0.5 + change) / (1 + aside))

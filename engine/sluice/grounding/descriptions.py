@@ -19,7 +19,7 @@ LABELS = stem_set(
     " foot feet mm cm m x kw thick thickness qc qa complete new supply install furnish"
 )
 """Words that introduce a detail and name no thing."""
-_REMOVAL = stem_set("remove removal rem demolish demolition abandon salvage strip")
+REMOVAL = stem_set("remove removal rem demolish demolition abandon salvage")
 _ALLOWANCE = stem_set("allowance budget contingency provisional")
 
 
@@ -41,7 +41,7 @@ class Description:
 
     @property
     def is_removal(self) -> bool:
-        return bool(self.words & _REMOVAL)
+        return bool(self.words & REMOVAL)
 
 
 @lru_cache(maxsize=50_000)

@@ -21,6 +21,8 @@ from sluice_gate.schedule import Line
 
 _SURE = 0.55
 """How much of what an approach would lower the best lines must account for."""
+_TOKEN = Decimal("0.00002")
+"""A line below this part of the schedule has a token price: its cost is in some other line."""
 _TRIVIAL = Decimal("0.002")
 """Lines that together come to less than this part of the schedule are not worth a review."""
 
@@ -33,7 +35,8 @@ class Finder:
         methods: Sequence[Method],
         items: Sequence[Item] = (),
     ) -> None:
-        self._lines = [line for line in lines if can_be_lowered(line)]
+        token = _TOKEN * _total(lines)
+        self._lines = [line for line in lines if can_be_lowered(line) and _total([line]) > token]
         self._specification = specification_of(tuple(requirements))
         self._methods = methods
         self._items = items

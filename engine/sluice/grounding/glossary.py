@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from sluice.grounding.words import Phrase, stems
 from sluice.resources import SHARED
@@ -11,8 +11,7 @@ from sluice.resources import SHARED
 _LONGEST = 4
 
 
-@dataclass(frozen=True)
-class Term:
+class Term(NamedTuple):
     words: Phrase
     synonyms: tuple[Phrase, ...] = ()
 
@@ -21,12 +20,14 @@ class Term:
         return (self.words, *self.synonyms)
 
     def names_in(self, words: frozenset[str]) -> list[Phrase]:
-        return [name for name in self.names if words.issuperset(name)]
+        return list(filter(words.issuperset, self.names))
 
     def found_in(self, words: frozenset[str]) -> Phrase:
         """The name by which `words` has this term, if any. Schedules invert names, so order is
         ignored: "Excavation, Common" has "common excavation"."""
-        return next((name for name in self.names if words.issuperset(name)), ())
+        if words.issuperset(self.words):
+            return self.words
+        return next(filter(words.issuperset, self.synonyms), ())
 
 
 @lru_cache(maxsize=4096)

@@ -6,10 +6,11 @@ it names no clause for a line does the text decide.
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 
 from sluice.grounding.descriptions import describe
-from sluice.grounding.index import Index, pairs, prefix
+from sluice.grounding.index import Index, prefix
+from sluice.grounding.sections import Sections
 from sluice.knowledge.requirements import Requirement
 from sluice_gate.schedule import Line
 
@@ -17,6 +18,7 @@ _CLOSE = 0.85
 """A section this near to the best one's score is about the line too."""
 _CLEARLY = 0.6
 """The part of a line's subject, by weight, that a clause must speak of."""
+_REMEMBERED = 50_000
 
 
 @lru_cache(maxsize=4)
@@ -29,7 +31,7 @@ class Specification:
     """A bundle's requirements. A clause is known by its place among them."""
 
     def __init__(self, clauses: Sequence[Requirement]) -> None:
-        self.clauses = clauses
+        self._clauses = clauses
         self.places = {clause.path: at for at, clause in enumerate(clauses)}
         self._by_ref: dict[str, list[int]] = defaultdict(list)
         self._by_list: dict[str, list[int]] = defaultdict(list)
@@ -37,31 +39,23 @@ class Specification:
             self._by_ref[prefix(clause.ref)].append(at)
             for start in clause.governs:
                 self._by_list[start.strip().lower()].append(at)
-        self.named = cache(self._named)
-        self.about = cache(self._about)
+        self._named = lru_cache(_REMEMBERED)(self._find_named)
+        self._about = lru_cache(_REMEMBERED)(self._find_about)
 
     @cached_property
     def index(self) -> Index:
-        return Index(self.clauses)
+        return Index(self._clauses)
+
+    @cached_property
+    def sections(self) -> Sections:
+        return Sections(self.index)
 
     def governing(self, line: Line) -> frozenset[int]:
-        return self.named(line.code) or self.about(line.description)
+        return self._named(line.code) or self._about(line.description)
 
-    def sections_for(self, description: str) -> list[tuple[str, float]]:
-        """The sections that a description could belong to, with their scores, best first."""
-        index, said = self.index, describe(description)
-        weighted = [(term, 1.0 if term in said.subject else 0.5) for term in said.terms]
-        weighted += [(pair, 0.6) for pair in pairs(said.ordered)]
-        scores: dict[str, float] = defaultdict(float)
-        for term, weight in weighted:
-            weight *= index.rarity(term)
-            for section, share in index.in_sections(term).items():
-                scores[section] += weight * share
-        return sorted(scores.items(), key=lambda found: (-found[1], found[0]))
-
-    def _named(self, code: str) -> frozenset[int]:
+    def _find_named(self, code: str) -> frozenset[int]:
         code = code.strip().lower()
-        starts = [code[:size] for size in range(1, len(code) + 1)]
+        starts = (code[:size] for size in range(1, len(code) + 1))
         listed = [at for start in starts for at in self._by_list.get(start, ())]
         shared = prefix(code)
         if shared not in self._by_ref and shared.isdigit() and len(shared) >= 6:
@@ -69,10 +63,10 @@ class Specification:
         # One digit in common is a coincidence: most lists start at 1.
         return frozenset([*listed, *(self._by_ref.get(shared, ()) if len(shared) > 1 else ())])
 
-    def _about(self, description: str) -> frozenset[int]:
+    def _find_about(self, description: str) -> frozenset[int]:
         """The clauses that speak of the line's subject, in the sections that are most about it."""
         index, subject = self.index, describe(description).subject
-        ranked = self.sections_for(description)
+        ranked = self.sections.rank(description) if subject else []
         weights = {term: index.rarity(term) for term in subject}
 
         def speaks_of_it(at: int) -> bool:
@@ -85,7 +79,7 @@ class Specification:
         return frozenset(
             at
             for section, score in ranked
-            if subject and score >= _CLOSE * ranked[0][1]
+            if score >= _CLOSE * ranked[0][1]
             for at in index.sections[section]
             if speaks_of_it(at)
         )

@@ -1,6 +1,6 @@
 """The words of a specification, counted by clause and by section.
 
-Counting is all that is done up front. A term's place in the text is worked out when it is first
+Up front, each word is only listed with its clauses. A term's scores are worked out when it is first
 asked for, since a run asks about a few hundred of some ten thousand words.
 """
 
@@ -36,12 +36,17 @@ class Index:
         self.sections: dict[str, list[int]] = defaultdict(list)
         for at, section in enumerate(self.section_of):
             self.sections[section].append(at)
-        self._counts = [Counter(_words(clause)) for clause in clauses]
+        self._places: dict[str, list[int]] = defaultdict(list)
+        """For each word as it is written, the clause of each of its uses."""
+        self._lengths = []
+        for at, words in enumerate(map(_words, clauses)):
+            self._lengths.append(len(words) + 1)
+            for word in words:
+                self._places[word].append(at)
         self._forms: dict[str, list[str]] = defaultdict(list)
-        for word in set().union(*self._counts):
+        for word in self._places:
             for part in split(word):
                 self._forms[stem(part)].append(word)
-        self._lengths = [counts.total() + 1 for counts in self._counts]
         self._section_lengths = {
             section: sum(self._lengths[at] for at in members)
             for section, members in self.sections.items()
@@ -50,6 +55,7 @@ class Index:
         self.headings = {section: self._heading(section) for section in self.sections}
         self.counts = cache(self._count)
         self.rarity = cache(self._rarity)
+        self.filed_under = cache(self._filed_under)
         self.in_clauses = cache(self._in_clauses)
         self.in_sections = cache(self._in_sections)
         self._running_text = cache(self._join)
@@ -60,6 +66,18 @@ class Index:
     def is_titled(self, term: Term) -> bool:
         """Whether some clause has the term in its title."""
         return any(term.found_in(self.titles[at]) for at in self.counts(term.words))
+
+    def _filed_under(self, term: Term) -> dict[str, float]:
+        """The words of the titles and headings above the term, each by its share of the uses."""
+        uses = self.counts(term.words)
+        total = sum(uses.values()) + 2  # one stray use proves little
+        shares: dict[str, float] = defaultdict(float)
+        for at, count in uses.items():
+            for word in self.titles[at] | self.headings[self.section_of[at]]:
+                shares[word] += count / total
+        return {
+            word: share * min(1, self.rarity(Term((word,))) / 0.5) for word, share in shares.items()
+        }
 
     def _rarity(self, term: Term) -> float:
         """From near 0, for a term that every section uses, to 1 for one that at most one does."""
@@ -72,10 +90,7 @@ class Index:
             having = set.intersection(*(set(self.counts((word,))) for word in phrase))
             wanted = f" {' '.join(phrase)} "
             return {at: n for at in sorted(having) if (n := self._running_text(at).count(wanted))}
-        found: Counter[int] = Counter()
-        for form in self._forms.get(phrase[0], ()):
-            found.update({at: has[form] for at, has in enumerate(self._counts) if form in has})
-        return found
+        return Counter(at for form in self._forms.get(phrase[0], ()) for at in self._places[form])
 
     def _join(self, at: int) -> str:
         return f" {' '.join(stem(word) for word in _words(self.clauses[at]) if word not in SMALL)} "

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from sluice.grounding import fitting
 from sluice.grounding.clues import Clue, clues_of
@@ -53,6 +54,11 @@ class _Entry:
     sections: set[str]
     methods: list[Method]
 
+    @cached_property
+    def things(self) -> list[Term]:
+        """The subject, without what it is made of."""
+        return [term for term in self.said.subject if not is_quality(term)]
+
 
 _Parts = list[tuple[Role, list[Clue]]]
 
@@ -71,11 +77,16 @@ class Ranking:
             )
             for line in lines
         ]
+        self._words = frozenset().union(*(entry.said.words for entry in self._entries))
         self._largest = max((float(line.amount or 0) for line in lines), default=1)
 
     def matches(self, wording: Wording) -> list[Match]:
         """Groups of lines that have something to do with the approach, best first."""
-        parts = [(part.role, clues_of(part, self._index)) for part in wording.parts if part.terms]
+        parts = [
+            (part.role, clues_of(part, self._index, self._words))
+            for part in wording.parts
+            if part.terms
+        ]
         found = [match for entry in self._entries if (match := self._match(entry, wording, parts))]
         found.sort(key=lambda match: -match.score)
         return _grouped(found, wording)
@@ -95,7 +106,6 @@ class Ranking:
             (0.25, not wording.sizes.isdisjoint(said.words)),
             (0.15, method is not None),
             (0.06, size),
-            (-0.3, size < -2.7),
             (-0.2, _is_already(said, wording)),
             (-0.3, said.is_removal and wording.words.isdisjoint(_REMOVING)),
             (-0.15, bool(said.words & _TEMPORARY) and wording.words.isdisjoint(_TEMPORARY)),
@@ -114,14 +124,10 @@ def _evidence(entry: _Entry, parts: _Parts, mentioned: frozenset[str]) -> tuple[
     score = 0.0
     shares: dict[Role, float] = defaultdict(float)
     for role, clues in parts:
-        named = [_named(clue.term, entry.said, mentioned) for clue in clues]
+        named = [_named(clue.term, entry, mentioned) for clue in clues]
         found = missed = 0.0
         for clue, directly in zip(clues, named, strict=True):
-            inferred = max((clue.sections.get(section, 0) for section in entry.sections), default=0)
-            is_headed = any(named) and not clue.headings.isdisjoint(entry.sections)
-            link = max(directly, _BY_SECTION * inferred, _BY_HEADING * is_headed)
-            if clue.needed == 1 and not any(named) and inferred < 1:
-                link *= _NAMES_ANOTHER_ITEM
+            link = max(directly, _inferred(clue, entry, is_supported=any(named)))
             found += clue.weight * link
             missed += clue.weight * clue.needed * (1 - link)
         share = found / (found + missed) if found else 0
@@ -131,20 +137,33 @@ def _evidence(entry: _Entry, parts: _Parts, mentioned: frozenset[str]) -> tuple[
     return score, shares["target"] * (1 + 0.5 * shares["place"])
 
 
-def _named(term: Term, said: Description, mentioned: frozenset[str]) -> float:
+def _inferred(clue: Clue, entry: _Entry, is_supported: bool) -> float:
+    """How surely the specification joins the clue to the line. It is supported where another
+    word of the same phrase is in the line's description."""
+    by_section = max((clue.sections.get(section, 0) for section in entry.sections), default=0)
+    by_title = max(
+        (clue.filed_under.get(term.words[-1], 0) for term in entry.things[-1:]), default=0
+    )
+    if is_supported and not clue.headings.isdisjoint(entry.sections):
+        return _BY_HEADING
+    if not is_supported and clue.needed == 1 and by_section < 1:
+        by_section *= _NAMES_ANOTHER_ITEM
+    return max(_BY_SECTION * by_section, _BY_HEADING * by_title)
+
+
+def _named(term: Term, entry: _Entry, mentioned: frozenset[str]) -> float:
     """How surely the term is what the description names, from 0 to 1."""
     return max(
         (
-            (1 if name == term.words else _BY_SYNONYM) * _prominence(name, said, mentioned)
-            for name in term.names_in(said.words)
+            (1 if name == term.words else _BY_SYNONYM) * _prominence(name, entry.things, mentioned)
+            for name in term.names_in(entry.said.words)
         ),
         default=0,
     )
 
 
-def _prominence(name: Sequence[str], said: Description, mentioned: frozenset[str]) -> float:
+def _prominence(name: Sequence[str], things: list[Term], mentioned: frozenset[str]) -> float:
     """A trench is no "Wire, in Trench", but a substructure is "Concrete, Substructure"."""
-    things = [term for term in said.subject if not is_quality(term)]
     if any(word in term.words for term in things[-1:] for word in name):
         return 1
     if not things or not mentioned.isdisjoint(things[-1].words):
