@@ -16,6 +16,8 @@ from okf_tools.errors import BadInput, BranchMoved, EnvironmentFailed, GitFailed
 Edits = Mapping[str, bytes | None]
 """New contents by path. None deletes the file."""
 
+WRITERS_LOCK = "okf-writer.flock"
+
 # Git syncs neither objects nor refs to disk unless told to, and a replace ref would let one
 # object pose as another.
 _GIT = ("git", "--no-replace-objects", "-c", "core.fsync=committed,reference")
@@ -295,7 +297,7 @@ class Repo:
 
         this = weakref.proxy(self)
         return FileLock(
-            self.common_dir / "okf-writer.flock",
+            self.common_dir / WRITERS_LOCK,
             poll_interval=0.01,
             on_acquired=lambda descriptor: setattr(this, "_lock_descriptor", descriptor),
         )

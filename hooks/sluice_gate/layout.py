@@ -31,6 +31,11 @@ def rejection_path(proposal: str, blob: str) -> str:
     return f"{REJECTIONS}{proposal}-{blob[:12]}.md"
 
 
+def proposal_of(path: str) -> str:
+    """The id in the path of a verdict or of a rejection."""
+    return path.rpartition("/")[2].removesuffix(".md").partition("-")[0]
+
+
 def displaced_run(run: str, tree: str) -> str:
     """The id under which `sync` keeps a run whose own id another clone published first."""
     return f"{run}.{tree[:7]}"

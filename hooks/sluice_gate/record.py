@@ -66,6 +66,18 @@ class Record:
     def _is_review(self, commit: str) -> bool:
         return self.repo.id_of(f"{commit}:{layout.POLICY}") is not None
 
+    @cached_property
+    def _rejections(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for tip in self.tips:
+            for path, entry in self.repo.tree(tip, layout.REJECTIONS).items():
+                found.setdefault(layout.proposal_of(path), set()).add(entry.id)
+        return found
+
+    def rejections(self, proposal: str) -> set[str]:
+        """The blob id of each recorded rejection of the measure."""
+        return self._rejections.get(proposal, set())
+
     def proposal(self, verdict: Verdict) -> Held:
         """The validated proposal that the verdict is about."""
         if verdict.run_commit not in self.history:

@@ -25,6 +25,7 @@ MAX_BYTES = 1_000_000
 RATIONALE = re.compile(r"^ {0,3}#{1,6}[ \t]*rationale\b:?", re.MULTILINE | re.IGNORECASE)
 _COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.DOTALL)
 _CONFLICT = re.compile(rb"^<{7} ", re.MULTILINE)
+_CRAMPED = re.compile(rb"^(decision|reviewer|adjusted_saving|category):\S", re.MULTILINE)
 _OBJECT = r"[0-9a-f]{40}|[0-9a-f]{64}"
 _BINDINGS = {
     "proposal": r"[0-9a-f]{12}",
@@ -64,6 +65,8 @@ class Verdict:
             raise BadInput(f"{path} is over {MAX_BYTES:,} bytes. Link to long evidence instead.")
         if _CONFLICT.search(data):
             raise BadInput(f"{path} has git's conflict marks in it. Resolve the conflict.")
+        if cramped := _CRAMPED.search(data.partition(b"\n---")[0]):
+            raise BadInput(f"{path}: put a space after the colon in `{cramped[1].decode()}:`.")
         concept = Concept.parse(path, data)
         require_format(concept.meta.get("format", FORMAT), path)
         try:
@@ -134,8 +137,8 @@ class Verdict:
         return self.decision in APPROVALS
 
     def agrees_with(self, other: "Verdict") -> bool:
-        """Whether both say the same of the same figures, whoever says it and why."""
-        said = {(v.pending, v.approves, v.adjusted_saving, v.digest) for v in (self, other)}
+        """Whether both reject, or both approve the same figures, whoever says it and why."""
+        said = {(v.pending, v.approves and (v.digest, v.adjusted_saving)) for v in (self, other)}
         return len(said) == 1
 
     def keeps(self, other: "Verdict") -> bool:

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Generator, Iterator
 
 from okf_tools.git import Difference, Repo
-from sluice_gate.layout import rejection_path, verdict_path
-from sluice_gate.signatures import unproven
+from sluice_gate.layout import verdict_path
+from sluice_gate.record import Record
+from sluice_gate.signatures import unproven, writers
 from sluice_gate.soundness import unsound
 from sluice_gate.step import Step
 from sluice_gate.verdict import Verdict
@@ -23,16 +24,28 @@ def _belongs(step: Step, change: Difference, verdict: Verdict) -> str | None:
 def _replaces(step: Step, change: Difference, verdict: Verdict) -> str | None:
     if change.old:
         named = verdict.replaces == change.old.id
+    elif verdict.replaces:
+        named = verdict.replaces in step.record.rejections(verdict.proposal)
     else:
-        rejection = rejection_path(verdict.proposal, verdict.replaces)
-        recorded = (step.repo.id_of(f"{tip}:{rejection}") for tip in step.record.tips)
-        named = not verdict.replaces or verdict.replaces in recorded
+        named = not (step.parent and rejection_before(step.record, verdict, step.parent))
     if named:
         return None
     return (
         "`replaces` does not name the verdict that stands. "
         f"Run `sluice reopen {verdict.proposal}` for a draft that does."
     )
+
+
+def rejection_before(record: Record, verdict: Verdict, wiki: str) -> str | None:
+    """A recorded rejection of the measure that the wiki's history had seen by that commit.
+
+    `output` alone cannot say which came first, and `audit` must not blame an approval for a
+    rejection that another clone recorded afterwards.
+    """
+    repo, recorded = record.repo, record.rejections(verdict.proposal)
+    earlier = writers(repo, verdict.path, [wiki], None) if recorded else ()
+    blobs = (repo.id_of(f"{commit.id}:{verdict.path}") for commit in earlier)
+    return next((blob for blob in blobs if blob in recorded), None)
 
 
 def _unmixed(step: Step, change: Difference, verdict: Verdict) -> str | None:

@@ -57,7 +57,8 @@ def audit(repo: Repo, recompute: bool = False) -> Audit:
     tip = newest_tip(repo, WIKI)
     line = [commit.id for commit in repo.first_parents(tip)]
     found = Audit(line[0], tip, len(line), judge_move(repo, None, tip))
-    for output in known_tips(repo, OUTPUT) or [newest_tip(repo, OUTPUT)]:
+    outputs = newest_tip(repo, OUTPUT), *known_tips(repo, OUTPUT)
+    for output in repo.text("merge-base", "--independent", *outputs).split():
         found.violations += judge_output(repo, None, output, Policies(repo, tip))
     wiki, faulty = Wiki(repo), {(each.commit, each.path) for each in found.violations}
     for parent, commit, verdict in _promoted(repo, line):

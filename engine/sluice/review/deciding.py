@@ -10,7 +10,7 @@ from sluice.review.desk import Desk, Draft, one_id
 from sluice_gate.drafting import judge_drafts
 from sluice_gate.layout import verdict_path
 from sluice_gate.policy import signs_commits
-from sluice_gate.signatures import signed_by
+from sluice_gate.signatures import signed_by, unproven
 from sluice_gate.verdict import DECISIONS, Verdict, address, word
 from sluice_gate.violations import refuse
 
@@ -67,6 +67,8 @@ def decide(
         data = views.filled_in(
             before, word(decision), who, rationale, adjusted_saving, category and word(category)
         )
+        if data == before.text.encode() and _lacks_proof(desk, draft):
+            data += b"\n"  # a signature vouches only for what its commit changes
         verdict = Verdict.parse(draft.path, data)
         message = (
             f"{verdict.decision.replace('_', ' ').capitalize()}: {draft.id}\n\nReviewer: {who}"
@@ -99,6 +101,11 @@ def reopen(repo: Repo, proposal: str, run: str = "") -> Written:
         blob = repo.id_of(f"{move.new}:{path}") or ""
         name = move.branch.rpartition("/")[2]
         return Written(key, name, move.branch, move.new, blob, "pending", views.said(standing[0]))
+
+
+def _lacks_proof(desk: Desk, draft: Draft) -> bool:
+    history = [draft.review.tip], desk.tip
+    return desk.policy.signed and bool(unproven(desk.repo, draft.readable(), desk.policy, *history))
 
 
 def _choose(desk: Desk, drafts: list[Draft], key: str, decided: bool = False) -> Draft:

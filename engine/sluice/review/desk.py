@@ -55,7 +55,7 @@ class Draft:
 
     @property
     def id(self) -> str:
-        return self.path.rpartition("/")[2].removesuffix(".md")
+        return layout.proposal_of(self.path)
 
     @property
     def blob(self) -> str:
@@ -135,7 +135,13 @@ class Desk:
         if draft.verdict and draft.verdict.pending:
             later = self.overtaken_by(draft.verdict)
             return later is not None and later.run_commit == draft.verdict.run_commit
-        return any(draft.blob == filed.blob for filed in self.register.promoted)
+        if draft.change.old and not draft.change.new:
+            return draft.change.old.id not in self._promoted
+        return draft.blob in self._promoted
+
+    @cached_property
+    def _promoted(self) -> set[str]:
+        return {filed.blob for filed in self.register.promoted}
 
     def further_review(self, run: str, drafts: Edits, message: str) -> Move:
         """A new review of `run`, forked from the wiki. No run id has a `+`, so no run takes it."""

@@ -5,10 +5,21 @@ from dataclasses import dataclass, field
 from okf_tools.errors import Refused
 from okf_tools.git import Repo
 from sluice.review import views
+from sluice.review.desk import Desk
 from sluice.review.merging import Conflict, merged_tree
-from sluice.review.standing import Register
-from sluice_gate.layout import OUTPUT, RUNS, WIKI, displaced_run
+from sluice_gate.layout import (
+    OUTPUT,
+    REJECTIONS,
+    RUNS,
+    VERDICTS,
+    WIKI,
+    displaced_run,
+    proposal_of,
+    verdict_path,
+)
+from sluice_gate.record import Record
 from sluice_gate.verdict import Verdict
+from sluice_gate.verdict_rules import rejection_before
 
 
 @dataclass
@@ -46,25 +57,32 @@ class Joiner:
             repo.write_tree(theirs, files), [theirs, ours], "Join two clones' records"
         )
 
-    def wiki(self, ours: str | None, theirs: str | None) -> str | None:
+    def wiki(self, ours: str | None, theirs: str | None, output: str) -> str | None:
         """Each local step becomes one merge on the published line, and is judged as one step."""
         if not ours or not theirs:
             return ours or theirs
         if self._without_a_merge(WIKI, ours, theirs) == theirs:
             return theirs
-        steps = self.repo.first_parents(ours, theirs)
+        steps, record = self.repo.first_parents(ours, theirs), Record(self.repo, [output])
         if steps[0].parents[:1] == (theirs,):
             return ours
         try:
             tip = theirs
             for step in steps:
-                tip = self._take_in(tip, step.id)
+                tip = self._take_in(tip, step.id, record)
         except Conflict:
             # A later local commit may be the one that resolves it.
-            return self._take_in(theirs, ours)
+            return self._take_in(theirs, ours, record)
         return tip
 
-    def review(self, branch: str, ours: str, theirs: str, register: Register) -> str:
+    def note_overruled(self, wiki: str, published: str, output: str) -> None:
+        """Dispute each published approval of a measure that this clone rejected meanwhile."""
+        for path, _, new in self.repo.changes([(published, output)], REJECTIONS)[0]:
+            place = verdict_path(proposal_of(path))
+            if new and (data := self.repo.read(f"{wiki}:{place}")):
+                self._dispute(place, data, self.repo.read(new.id) or b"")
+
+    def review(self, branch: str, ours: str, theirs: str, desk: Desk) -> str:
         """Where two experts decided one draft differently, it is pending again with both views."""
 
         def settle(path: str, published: bytes | None, local: bytes | None) -> bytes | None:
@@ -72,25 +90,43 @@ class Joiner:
             match [side for side in sides if not side.pending]:
                 case [first, second] if not first.agrees_with(second):
                     self.notes.append(f"{disagreement(first, second)} Decide it on {branch}.")
-                    return views.reopened(second, register.to_replace(first.proposal), first)
+                    return views.reopened(second, desk.register.to_replace(first.proposal), first)
                 case [first, *_]:
                     return first.text.encode()
             return published
 
         if plain := self._without_a_merge(branch, ours, theirs):
             return plain
+        if all(self.repo.is_ancestor(side, desk.tip) for side in (ours, theirs)):
+            return desk.tip  # both clones promoted it, so the wiki is already their join
         tree = merged_tree(self.repo, theirs, ours, settle, self._advice(branch))
         return self.repo.commit(tree, [theirs, ours], f"Join two clones' {branch}")
 
-    def _take_in(self, tip: str, step: str) -> str:
-        def settle(path: str, published: bytes | None, local: bytes | None) -> bytes | None:
-            first, second = (Verdict.parse(path, data or b"") for data in (published, local))
-            if not first.agrees_with(second):
-                self.disputes[path] = first, second
-            return published
+    def _take_in(self, tip: str, step: str, record: Record) -> str:
+        """Where the verdicts of the two sides clash, the published one stands."""
 
-        tree = merged_tree(self.repo, tip, step, settle, self._advice(WIKI))
-        return self.repo.commit(tree, [tip, step], self.repo.read_commit(step).message)
+        def settle(path: str, published: bytes | None, local: bytes | None) -> bytes | None:
+            if published and local:
+                self._dispute(path, published, local)
+            return published or local
+
+        repo, message = self.repo, self.repo.read_commit(step).message
+        tree = merged_tree(repo, tip, step, settle, self._advice(WIKI))
+        withheld: dict[str, None] = {}
+        for path, old, new in repo.differences(tip, tree):
+            if new and not old and path.startswith(VERDICTS):
+                verdict = Verdict.parse(path, repo.read(new.id) or b"")
+                if not verdict.replaces and (blob := rejection_before(record, verdict, tip)):
+                    self._dispute(path, repo.read(blob) or b"", verdict.text.encode())
+                    withheld[path] = None
+        if withheld:
+            tree = repo.write_tree(repo.commit(tree, [], message), withheld)
+        return repo.commit(tree, [tip, step], message)
+
+    def _dispute(self, path: str, published: bytes, local: bytes) -> None:
+        first, second = Verdict.parse(path, published), Verdict.parse(path, local)
+        if not first.agrees_with(second):
+            self.disputes[path] = first, second
 
     def _without_a_merge(self, branch: str, ours: str, theirs: str) -> str | None:
         fork = self.repo.text("merge-base", ours, theirs, ok=(0, 1))

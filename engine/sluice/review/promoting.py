@@ -59,7 +59,8 @@ def promote(repo: Repo, run: str, *, defer: bool = False, prepare: bool = False)
         output = _record_rejections(desk, review, decided)
         merge = _merge(desk, review, prepared)
         refuse(judge_move(repo, desk.tip, merge, outputs=[output, *desk.record.tips]), _UNCHANGED)
-        refuse(judge_output(repo, desk.output, output, Policies(repo, desk.tip)), _UNCHANGED)
+        now = Policies(repo, desk.tip, published=desk.tip)
+        refuse(judge_output(repo, desk.output, output, now), _UNCHANGED)
 
         # In this order a crash loses nothing: a draft leaves its review only once it is elsewhere.
         outcome.deferred_to, moves = _defer(desk, review, waiting)
@@ -111,9 +112,9 @@ def _objections(desk: Desk, draft: Draft) -> Iterator[Violation]:
         yield from problems
     elif later and not later.agrees_with(verdict) and draft.blob not in desk.register.blobs:
         problem = (
-            f"the experts disagree: this was {said(later)}, and {said(verdict)} without sight of "
-            f"that. `sluice reopen {draft.id} --run {draft.review.name}` puts both views on one "
-            "draft, to be decided again."
+            f"this was {said(verdict)}, but has meanwhile been {said(later)}. "
+            f"`sluice reopen {draft.id} --run {draft.review.name}` puts both views on one draft, "
+            "to be decided again."
         )
         yield Violation("disagreement", draft.path, problem)
     elif verdict.approves:

@@ -25,7 +25,7 @@ class Filed(NamedTuple):
 
     @property
     def id(self) -> str:
-        return self.path.rpartition("/")[2].removesuffix(".md").partition("-")[0]
+        return layout.proposal_of(self.path)
 
     def read(self, repo: Repo) -> Verdict:
         return Verdict.parse(self.path, repo.read(self.blob) or b"")

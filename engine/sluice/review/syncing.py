@@ -76,22 +76,15 @@ def _join(repo: Repo, theirs: Tips, done: Synced) -> Tips:
     """Move the local branches, and return those that the remote should take."""
     ours, joiner = _tips(repo, "refs/heads/"), Joiner(repo, done.remote)
     output = joiner.output(ours.get(OUTPUT), theirs.get(OUTPUT))
-    wiki = joiner.wiki(ours.get(WIKI), theirs.get(WIKI))
+    wiki = output and joiner.wiki(ours.get(WIKI), theirs.get(WIKI), output)
     if not (wiki and output):
         raise BadInput(f"Neither this clone nor {done.remote} has both `wiki` and `output`.")
+    if WIKI in theirs and OUTPUT in theirs:
+        joiner.note_overruled(theirs[WIKI], theirs[OUTPUT], output)
     _judge(repo, ours, theirs, wiki, output, done.remote)
     desk = Desk(repo, wiki, output)
     joined = {OUTPUT: output, **_reviews(desk, joiner, ours, theirs)}
-    if joiner.disputes:
-        # The remote's verdict stands, and this clone's goes before the experts again.
-        drafts, run = {}, ""
-        for path, (first, second) in joiner.disputes.items():
-            drafts[path] = views.reopened(second, desk.register.to_replace(first.proposal), first)
-            joiner.notes.append(f"{disagreement(first, second)} The first stands, and is reopened.")
-            run = second.run
-        branch, commit, _ = desk.further_review(run, drafts, "Reopen what two clones dispute")
-        joined[branch] = commit
-    joined[WIKI] = wiki
+    joined |= _reopen_disputes(desk, joiner) | {WIKI: wiki}
     moves = [Move(name, tip, ours.get(name)) for name, tip in joined.items()]
     repo.move_all(moves)
     done.updated += [m.branch for m in moves if m.new != m.old and m.branch not in done.updated]
@@ -122,12 +115,25 @@ def _reviews(desk: Desk, joiner: Joiner, ours: Tips, theirs: Tips) -> Tips:
     for branch in sorted(name for name in {*ours, *theirs} if name.startswith(REVIEWS)):
         local, published = ours.get(branch), theirs.get(branch)
         if local and published and local != published:
-            joined[branch] = joiner.review(branch, local, published, desk.register)
+            joined[branch] = joiner.review(branch, local, published, desk)
         elif local != published and branch in unmerged:
             review = Review(branch.removeprefix(REVIEWS), local or published or "", local)
             if desk.has_news(review):
                 joined[branch] = review.tip
     return joined
+
+
+def _reopen_disputes(desk: Desk, joiner: Joiner) -> Tips:
+    """The remote's verdict stands, and goes before the experts again with this clone's view."""
+    drafts, run = {}, ""
+    for path, (first, second) in joiner.disputes.items():
+        drafts[path] = views.reopened(second, desk.register.to_replace(first.proposal), first)
+        joiner.notes.append(f"{disagreement(first, second)} The first stands, and is reopened.")
+        run = second.run
+    if not drafts:
+        return {}
+    move = desk.further_review(run, drafts, "Reopen what two clones dispute")
+    return {move.branch: move.new}
 
 
 def _push(repo: Repo, remote: str, outgoing: Tips) -> None:
