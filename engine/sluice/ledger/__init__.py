@@ -1,0 +1,1 @@
+"""What approved measures really saved. A validated proposal is a claim; an entry is a result."""

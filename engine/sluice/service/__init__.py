@@ -1,0 +1,1 @@
+"""Sluice for other programs: an HTTP service, an MCP server and a webhook."""
