@@ -20,11 +20,10 @@ class Dimensions:
     def of(self, lines: Collection[Line]) -> tuple[str, ...]:
         return tuple(sorted(name for name, d in self._named.items() if any(map(d.holds, lines))))
 
-    def scope(self, names: Collection[str], lines: Iterable[Line]) -> set[Line]:
-        """The lines under any of these dimensions. Naming none leaves no line out."""
+    def scope(self, names: Collection[str], lines: Iterable[Line]) -> set[Line] | None:
+        """The lines under any of these dimensions. None where none is named."""
         if unknown := set(names) - self._named.keys():
             known = ", ".join(sorted(self._named))
             raise BadInput(f"There is no dimension {min(unknown)!r}. Choose from {known}.")
-        return {
-            line for line in lines if not names or any(self._named[n].holds(line) for n in names)
-        }
+        named = [self._named[name] for name in names]
+        return {line for line in lines if any(d.holds(line) for d in named)} if named else None

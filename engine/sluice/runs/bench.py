@@ -1,6 +1,6 @@
 """What a proposer works with. It chooses lines and a clause; the bench does all the counting."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import partial
@@ -52,6 +52,11 @@ class Bench:
     wiki: Wiki
     memory: Memory
     proposer: str
+    scope: Set[Line] | None = None
+    """The lines of the run's dimensions, where it names any."""
+
+    def in_scope(self, line: Line) -> bool:
+        return self.scope is None or line in self.scope
 
     def clauses(self, approach: Approach, lines: Sequence[Line]) -> list[Citation]:
         return citations.clauses(approach, lines, self.wiki)

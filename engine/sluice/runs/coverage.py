@@ -12,7 +12,7 @@ from sluice_gate.verdict import APPROVALS
 def cover(plan: Plan, work: Work, bench: Bench) -> tuple[dict[str, Proposal], Coverage]:
     approaches = [brief.approach for brief in plan.briefs]
     made = [work.proposals[each.id] for each in approaches if each.id in work.proposals]
-    made += [p for p in _approved_before(made, bench) if plan.scope >= set(p.lines)]
+    made += [p for p in _approved_before(made, bench) if all(map(bench.in_scope, p.lines))]
     ids = {proposal.approach: proposal.id for proposal in made}
 
     kept: dict[str, Proposal] = {}

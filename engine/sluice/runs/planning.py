@@ -1,6 +1,6 @@
 """Which approaches a run takes up, and in what order."""
 
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from okf_tools.errors import BadInput
@@ -20,26 +20,21 @@ from sluice_gate.schedule import Line
 class Plan:
     briefs: Sequence[Brief]
     set_aside: Sequence[Row]
-    scope: Set[Line]
-    """The lines of the run's dimensions."""
 
 
-def plan(
-    bench: Bench, mandate: Mandate | None, max_proposals: int | None, dimensions: Sequence[str] = ()
-) -> Plan:
+def plan(bench: Bench, mandate: Mandate | None, max_proposals: int | None) -> Plan:
     """A mandate keeps its order. What Sluice finds by itself comes best first."""
     wiki = bench.wiki
-    scope = wiki.dimensions.scope(dimensions, wiki.schedule.values())
     briefs, set_aside = [], {}
     for approach in stated_approaches(wiki, mandate):
-        if narrowed := _within(brief(approach, wiki), scope):
+        if narrowed := _within(brief(approach, wiki), bench):
             briefs.append(narrowed)
         else:
             set_aside[approach.id] = row(approach, status="out of scope")
     if mandate is None or not mandate.approach:
         taken = {each.approach.id for each in briefs} | set_aside.keys()
         found = [
-            _within(each, scope) for each in _discoveries(wiki) if each.approach.id not in taken
+            _within(each, bench) for each in _discoveries(wiki) if each.approach.id not in taken
         ]
         briefs += [each for each, _ in _ranked(filter(None, found), bench)]
 
@@ -52,9 +47,7 @@ def plan(
         ranked = _ranked((each for each in briefs if each.approach.id not in set_aside), bench)
         for each in [each for each, proposal in ranked if not proposal.judged][max_proposals:]:
             set_aside[each.approach.id] = row(each.approach, status="over the limit")
-    return Plan(
-        [b for b in briefs if b.approach.id not in set_aside], list(set_aside.values()), scope
-    )
+    return Plan([b for b in briefs if b.approach.id not in set_aside], list(set_aside.values()))
 
 
 def row(approach: Approach, **fields: object) -> Row:
@@ -94,13 +87,13 @@ def price_brief(line: Line) -> Brief:
     )
 
 
-def _within(brief: Brief, scope: Set[Line]) -> Brief | None:
-    """The brief cut down to these lines. What an expert stated is taken whole or not at all."""
+def _within(brief: Brief, bench: Bench) -> Brief | None:
+    """The brief cut down to the run's scope. What an expert stated is taken whole or not at all."""
     lead = brief.lead
-    lines = tuple(filter(scope.__contains__, lead.lines))
+    lines = tuple(filter(bench.in_scope, lead.lines))
     if lines != lead.lines and (brief.approach.change or not lines):
         return None
-    groups = (tuple(filter(scope.__contains__, group)) for group in lead.candidates)
+    groups = (tuple(filter(bench.in_scope, group)) for group in lead.candidates)
     return replace(brief, lead=replace(lead, lines=lines, candidates=tuple(filter(None, groups))))
 
 

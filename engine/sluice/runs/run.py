@@ -45,8 +45,9 @@ def preview(repo: Repo, options: Options) -> Run:
     if not wiki.schedule:
         raise BadInput("The wiki has no cost schedule. Add one with `sluice import schedule FILE`.")
     memory, recalled = recall(repo, wiki, output, options.inbox)
-    bench = Bench(wiki, memory, options.proposer.name)
-    agenda = plan(bench, options.mandate, options.max_proposals, options.dimensions)
+    scope = wiki.dimensions.scope(options.dimensions, wiki.schedule.values())
+    bench = Bench(wiki, memory, options.proposer.name, scope)
+    agenda = plan(bench, options.mandate, options.max_proposals)
     work = options.proposer.propose(agenda.briefs, bench)
     proposals, coverage = cover(agenda, work, bench)
     chosen = package(list(proposals.values()), wiki.project, wiki.policy.tolerances.correlation)

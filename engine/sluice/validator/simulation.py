@@ -4,7 +4,7 @@ Every measure shares the common factor, so the samples of several can be added t
 """
 
 from functools import cache
-from math import erf, sqrt
+from math import sqrt
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,21 +19,31 @@ Samples = NDArray[np.float64]
 
 SAMPLES = 10_000
 
-# Each range is tabulated once on a grid of normal scores, and samples are looked up in the table.
-_REACH, _STEPS = 4.5, 2048
-_CHANCES = np.array([(1 + erf(z / sqrt(2))) / 2 for z in np.linspace(-_REACH, _REACH, _STEPS + 1)])
+_HALF = SAMPLES // 2
+_CHANCES = (np.arange(SAMPLES) + 0.5) / SAMPLES
 
 
 def draw(flow: Cashflow, correlation: float) -> list[Samples]:
-    """Samples of each change's value. The common factor moves them all to a larger saving."""
+    """Samples of each change's value. The common factor moves them all to a larger saving.
+
+    Each range gives its evenly spaced quantiles, so its own distribution carries no noise. Chance
+    decides only their order (a Latin hypercube).
+    """
     seed = int(fingerprint([figures(change) for change in flow.changes])[:16], 16)
     own = _normal_scores(seed, len(flow.changes))
     scores = sqrt(correlation) * _common_factor() + sqrt(1 - correlation) * own
-    steps = np.rint((scores + _REACH) * (_STEPS / (2 * _REACH))).astype(np.intp)
     return [
-        quantile(value, _CHANCES)[:: 1 if effect.slope >= 0 else -1].take(at, mode="clip")
-        for value, effect, at in zip(flow.ranges, flow.effects, steps, strict=True)
+        quantile(value, _CHANCES)[:: 1 if effect.slope >= 0 else -1][_ranks(row)]
+        for value, effect, row in zip(flow.ranges, flow.effects, scores, strict=True)
     ]
+
+
+def _ranks(scores: Samples) -> NDArray[np.intp]:
+    """The ranks of these scores, then those of their opposites, which are the other samples."""
+    outward = np.empty(_HALF, np.intp)
+    outward[np.argsort(np.abs(scores))] = np.arange(_HALF)
+    ranks = np.where(scores < 0, _HALF - 1 - outward, _HALF + outward)
+    return np.concatenate([ranks, SAMPLES - 1 - ranks])
 
 
 def quantile(value: Range, chances: Samples) -> Samples:
@@ -49,7 +59,8 @@ def quantile(value: Range, chances: Samples) -> Samples:
 
 def summary(net: Samples, money: Currency) -> dict[str, object]:
     """The mean, P10, P50 and P90 of a saving."""
-    p10, p50, p90 = np.sort(net)[[SAMPLES // 10, SAMPLES // 2, SAMPLES - SAMPLES // 10 - 1]]
+    ordered, above = np.sort(net), np.array([1, 5, 9]) * SAMPLES // 10
+    p10, p50, p90 = (ordered[above - 1] + ordered[above]) / 2
     values = {"mean": net.mean(), "p10": p10, "p50": p50, "p90": p90}
     # Six decimals first, so that a fixed 0.125 held as 0.12499… rounds as the nominal figure does.
     return {key: money.round(round(float(value), 6)) for key, value in values.items()}
@@ -92,7 +103,5 @@ def _common_factor() -> Samples:
 
 
 def _normal_scores(seed: int, rows: int) -> Samples:
-    # RandomState's stream is frozen across numpy releases; Generator's is not. Each draw is paired
-    # with its opposite, which halves the work and most of the noise in the mean.
-    half = np.random.RandomState(np.random.PCG64(seed)).standard_normal((rows, SAMPLES // 2))
-    return np.hstack([half, -half])
+    # RandomState's stream is frozen across numpy releases; Generator's is not.
+    return np.random.RandomState(np.random.PCG64(seed)).standard_normal((rows, _HALF))

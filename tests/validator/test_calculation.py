@@ -1,0 +1,186 @@
+import json
+from decimal import Decimal
+from math import sqrt
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sluice.costs.money import Currency
+from sluice.knowledge.project import Project
+from sluice.proposals.measure import Change, Measure, Range
+from sluice.runs.outside import current_wiki, validate
+from sluice.validator import simulation
+from sluice.validator.stages import Case, simulate
+from sluice_gate import schedule
+from sluice_gate.policy import Tolerances
+from tests.projects import LINES, line, make, terms
+
+SCHEDULE = {each.line: each for each in LINES}
+
+
+def change(lever, values, line=None, **more):
+    low, likely, high = values if isinstance(values, tuple) else [values] * 3
+    value = Range(low=low, likely=likely, high=high, basis="expert")
+    return Change(lever=lever, line=line, range=value, **more)
+
+
+def figures(*changes, correlation=0.5, share=100, lines=SCHEDULE, **project):
+    measure = Measure(approach="a", text="", changes=changes)
+    project = Project(id="p", title="p", **project)
+    case = Case(measure, lines, project, Tolerances(correlation=correlation), Decimal(share))
+    simulate(case)
+    return case
+
+
+@pytest.mark.parametrize(
+    ("changes", "nominal"),
+    [
+        ([change("reduce", 10, "1")], "20000.00"),
+        ([change("reduce", 30, "1"), change("reduce", 30, "1")], "102000.00"),
+        ([change("remove", 100, "4")], "50000.00"),
+        ([change("substitute", 3, "4")], "35000.00"),
+        ([change("substitute", 3, "4", factor=2, part=50)], "10000.00"),
+        ([change("reprice", 150, "5")], "50000.00"),
+        ([change("reduce", 10, "1"), change("add", 5000)], "15000.00"),
+        ([change("add", 1030, year=1, effect="saving")], "1000.00"),
+        ([change("recur", 1000, year=1, effect="saving")], "17413.15"),
+        ([change("recur", 1000, year=3, years=2, effect="saving")], "1803.63"),
+        ([change("recur", 1000, year=1, effect="saving", escalation=[3])], "25000.00"),
+    ],
+)
+def test_each_lever_gives_its_net_saving(changes, nominal):
+    saving = figures(*changes).saving
+    assert {str(value) for _, value in saving} == {nominal}
+
+
+def test_a_triangular_range_agrees_with_its_closed_form():
+    saving = figures(change("reduce", (5, 10, 20), "1")).saving
+    percent = {
+        "mean": 35 / 3,
+        "p10": 5 + sqrt(0.1 * 15 * 5),
+        "p50": 20 - sqrt(0.5 * 15 * 10),
+        "p90": 20 - sqrt(0.1 * 15 * 10),
+    }
+    for name, expected in percent.items():
+        assert float(getattr(saving, name)) == pytest.approx(2000 * expected, abs=0.02)
+
+
+def test_the_chance_of_a_loss_agrees_with_its_closed_form():
+    case = figures(change("reduce", (5, 10, 20), "1"), change("add", 16000))
+    assert case.economics.chance_of_loss == pytest.approx((8 - 5) ** 2 / (15 * 5), abs=1e-4)
+
+
+def test_quantiles_from_evidence_replace_the_triangle():
+    value = Range(low=100, likely=150, high=200, basis="history", quantiles=(100, 120, 200))
+    saving = figures(Change(lever="reprice", line="5", range=value)).saving
+    assert [float(saving.p10), float(saving.p50), float(saving.p90)] == pytest.approx(
+        [16000, 80000, 96000], abs=5
+    )
+
+
+@pytest.mark.parametrize("correlation", [0, 0.5, 1])
+def test_the_spread_of_a_sum_follows_the_correlation(correlation):
+    gain, cost = change("add", (0, 3000, 6000), effect="saving"), change("add", (0, 1000, 2000))
+    case = figures(gain, cost, correlation=correlation)
+    net = case.flow.net(simulation.draw(case.flow, correlation))
+    a, b = 3000 / sqrt(6), 1000 / sqrt(6)
+    variance = a * a + b * b + 2 * correlation * a * b
+    assert np.std(net) == pytest.approx(sqrt(variance), rel=0.025)
+    first, second = case.economics.drivers
+    assert (first.change, second.change) == (0, 1)
+    assert first.share == pytest.approx((a * a + correlation * a * b) / variance, abs=0.015)
+    assert first.share + second.share == pytest.approx(1, abs=0.002)
+    assert (second.worst, second.best) == (Decimal("1447.21"), Decimal("2552.79"))
+
+
+def test_the_samples_are_pinned_so_that_an_audit_can_repeat_them():
+    """If this moves, so do recorded figures: raise CALCULATION."""
+    saving = figures(change("reduce", (5, 10, 20), "1"), change("add", (1000, 2000, 5000))).saving
+    assert [str(value) for _, value in saving] == [
+        "18000.00",
+        "20666.67",
+        "12241.33",
+        "20038.06",
+        "30147.47",
+    ]
+
+
+def test_the_contractor_shares_the_net_gain_but_no_loss_and_no_later_year():
+    yearly = change("add", 1030, year=1, effect="saving")
+    gain = figures(change("reduce", 10, "1"), change("add", 4000), yearly, share=50)
+    assert gain.saving.nominal == gain.saving.mean == Decimal("9000.00")
+    parts = gain.economics
+    assert (parts.gross, parts.costs, parts.later, parts.shared) == (20000, 4000, 1000, 8000)
+    loss = figures(change("add", 400), yearly, share=50)
+    assert loss.saving.nominal == loss.saving.mean == Decimal("600.00")
+
+
+def test_a_dearer_substitute_is_an_investment_that_its_yearly_saving_pays_back():
+    yearly = change("recur", 2000, year=1, effect="saving", account="operating")
+    found = figures(change("substitute", 12, "4"), yearly, study_period=10).economics
+    assert (found.gross, found.costs, found.sir, found.adjusted_return) == (0, 10000, 1.71, 8.65)
+    assert (found.payback_year, found.discounted_payback_year) == (5, 6)
+
+
+def test_a_saving_that_needs_no_investment_has_no_ratio_and_a_loss_never_pays_back():
+    free = figures(change("reduce", 10, "1")).economics
+    assert (free.sir, free.adjusted_return, free.payback_year) == (None, None, 0)
+    assert figures(change("add", 10)).economics.payback_year is None
+
+
+def test_each_amount_is_rounded_half_up_before_it_is_added():
+    lines = {n: line(n, "", "", "EA", "1", "0.25") for n in "ab"}
+    case = figures(change("reduce", 50, "a"), change("reduce", 50, "b"), lines=lines)
+    assert case.saving.nominal == Decimal("0.26")
+
+
+@pytest.mark.parametrize(
+    ("code", "amount", "rounded"),
+    [
+        ("usd", "2.675", "2.68"),
+        ("USD", "-0.001", "0.00"),
+        ("JPY", "2.5", "3"),
+        ("KWD", "1", "1.000"),
+    ],
+)
+def test_money_is_rounded_to_its_own_minor_unit(code, amount, rounded):
+    assert str(Currency.of(code).round(Decimal(amount))) == rounded
+
+
+percentages = st.lists(st.integers(0, 100), min_size=3, max_size=3).map(sorted).map(tuple)
+
+
+@settings(max_examples=40)
+@given(st.lists(st.tuples(st.sampled_from("123"), percentages), min_size=1, max_size=4))
+def test_no_set_of_cuts_saves_more_than_its_lines_cost(cuts):
+    case = figures(*(change("reduce", percent, at) for at, percent in cuts))
+    most, saving = sum(SCHEDULE[at].amount for at in {at for at, _ in cuts}), case.saving
+    assert 0 <= saving.p10 <= saving.p50 <= saving.p90 <= most
+    assert saving.nominal == most - sum(case.economics.after.values())
+
+
+def test_the_nist_heat_pump_is_reproduced(real_data, tmp_path):
+    example = json.loads((real_data / "worked" / "nist-heat-pump.json").read_text())
+    base, new, published = example["base"], example["alternative"], example["published"]
+    system = line(1, "203-100", "Heating system", "EA", 1, base["investment"])
+    project = terms(study_period=example["study_years"], discount_rate=3)
+    repo = make(tmp_path / "house", project, {"costs/schedule.csv": schedule.dump([system])})
+    energy = round((base["kwh"] - new["kwh"]) * example["price_per_kwh"], 2)
+    residual = new["residual_year_15"] - base["residual_year_15"]
+    changes = [
+        {"lever": "substitute", "line": 1, "item": "heat pump", "price": new["investment"]},
+        {"lever": "recur", "saving": energy, "escalation": example["escalation_pct_years_1_15"]},
+        {"lever": "recur", "cost": new["annual_om"] - base["annual_om"]},
+        {"lever": "add", "saving": base["one_off_om"]["10"], "year": 10, "account": "operating"},
+        {"lever": "add", "cost": new["one_off_om"]["8"], "year": 8, "account": "operating"},
+        {"lever": "add", "saving": base["replacement"]["10"], "year": 10},
+        {"lever": "add", "saving": residual, "year": 15},
+    ]
+    proposal = validate({"text": "A heat pump", "change": changes}, current_wiki(repo))
+    found = proposal.economics
+    assert round(proposal.saving.nominal) == published["net_savings"]
+    assert (found.sir, found.adjusted_return) == (published["sir"], published["airr_pct"])
+    assert found.payback_year == published["simple_payback_year"]
+    assert found.discounted_payback_year == published["discounted_payback_year"]
