@@ -1,93 +1,96 @@
-"""`import docs`: Markdown files and folders of OKF concepts, committed with their indexes."""
+"""`import docs`: fetch, convert, split, screen, merge, and commit with the indexes."""
 
-import posixpath
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
-from okf_tools import frontmatter, indexes, markdown
-from okf_tools.bundle import Bundle, Folder, Snapshot
-from okf_tools.concepts import Concept, is_concept_path
-from okf_tools.errors import BadInput
+from okf_tools import indexes
+from okf_tools.bundle import Snapshot
+from okf_tools.concepts import is_concept_path
+from okf_tools.errors import BadInput, Refused
 from okf_tools.git import Edits, Repo
-from sluice_gate.layout import REJECTIONS, RUNS, VERDICTS, WIKI, branch_tip
+from sluice.ingest import merging
+from sluice.ingest.document import READABLE, Document, Held, Skipped
+from sluice.ingest.pages import pages_of
+from sluice.ingest.sources.files import documents_at
+from sluice.ingest.sources.source import Permission
+from sluice_gate.layout import VERDICTS, WIKI, branch_tip
 
-REQUIREMENTS = "requirements/"
 
-_OWN_FOLDERS = (VERDICTS, RUNS, REJECTIONS, "costs/", "libraries/")
-_OWN_TYPES = ("verdict", "project")
-
-
-@dataclass(frozen=True)
+@dataclass
 class Imported:
-    concepts: list[str]
-    changed: list[str]
-    skipped: list[str]
-    """Files that are not Markdown."""
+    documents: dict[str, dict[str, bytes]] = field(default_factory=dict)
+    """The pages of each document, by its place."""
+    held: list[tuple[str, Held]] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    changed: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)
+
+    @property
+    def concepts(self) -> list[str]:
+        return list(filter(is_concept_path, chain.from_iterable(self.documents.values())))
 
 
-def import_docs(repo: Repo, paths: Sequence[Path]) -> Imported:
-    """A folder keeps its name and layout. A single file goes into `requirements/`."""
-    files: dict[str, bytes] = {}
-    skipped = []
-    for source, target in (pair for path in paths for pair in _placed(path)):
-        if not target.endswith(".md"):
-            skipped.append(str(source))
-        elif target in files:
-            raise BadInput(f"{source} and another file would both become {target}. Rename one.")
-        else:
-            files[target] = _page(source, target)
-    concepts = list(filter(is_concept_path, files))
-    if not concepts:
-        raise BadInput(f"{', '.join(map(str, paths))}: there is no Markdown document to import.")
-    changed: list[str] = []
+def import_docs(
+    repo: Repo,
+    paths: Sequence[Path],
+    allowed: Collection[Permission] = (),
+    winner: merging.Winner | None = None,
+) -> Imported:
+    """One commit, or none where anything fails. `winner` settles conflicts."""
+    branch_tip(repo, WIKI)
+    sources = [_documents(path, allowed) for path in dict.fromkeys(paths)]
+    done = _converted(chain.from_iterable(sources))
+    if not done.documents:
+        raise BadInput(f"{', '.join(map(str, paths))}: there is no {READABLE} to import.")
 
     def edits(tip: str | None) -> Edits:
         bundle = Snapshot.at(repo, tip or WIKI)
-        new = _new_or_changed(bundle, files)
-        changed[:] = filter(is_concept_path, new)
-        return new | indexes.refreshed(bundle, new, unindexed=[VERDICTS])
+        record = merging.read_record(repo.read(f"{tip}:{merging.RECORD}"))
+        merge = merging.merge(bundle, record, done.documents, winner)
+        _require_no_conflict(merge.conflicts)
+        pages = {path: page for path, page in merge.edits.items() if is_concept_path(path)}
+        done.changed = [path for path, page in pages.items() if page is not None]
+        done.removed = [path for path, page in pages.items() if page is None]
+        done.kept = merge.kept
+        return merge.edits | indexes.refreshed(bundle, merge.edits, unindexed=[VERDICTS])
 
-    branch_tip(repo, WIKI)
     repo.append(WIKI, f"Import {', '.join(path.resolve().name for path in paths)}", edits)
-    return Imported(concepts, changed, skipped)
+    return done
 
 
-def _placed(path: Path) -> Iterator[tuple[Path, str]]:
-    """Each file under `path`, with its path in the bundle."""
-    if path.is_file():
-        yield path, REQUIREMENTS + path.name
-        return
-    if not path.is_dir():
-        raise BadInput(f"{path} is not a file or a folder.")
-    folder = f"{path.resolve().name}/"
-    if folder.lower() in _OWN_FOLDERS or folder.startswith((".", "/")):
-        raise BadInput(f"{path} would land in {folder}, which is not for documents. Rename it.")
-    yield from ((path / name, folder + name) for name in Folder(path).paths)
+def _documents(path: Path, allowed: Collection[Permission]) -> Iterator[Document | Skipped]:
+    if path.suffix.lower() != ".toml":
+        return documents_at(path)
+    from sluice.ingest.sources.manifest import documents_of
+
+    return documents_of(path, allowed)
 
 
-def _page(source: Path, target: str) -> bytes:
-    """The file as git stores it, with a type and a title if it is a document that has none."""
-    data = source.read_bytes().replace(b"\r\n", b"\n")
-    concept = Concept.parse(str(source), data)
-    if concept.type.lower() in _OWN_TYPES:
-        raise BadInput(f"{source} has `type: {concept.type}`, which cannot be imported. Remove it.")
-    if concept.type or not is_concept_path(target):
-        return data
-    text = frontmatter.set_value(data.decode("utf-8-sig"), "type", "Requirement")
-    if not concept.text("title"):
-        headings = (heading.text for heading in markdown.outline(concept.body).headings)
-        name = posixpath.basename(target).removesuffix(".md")
-        text = frontmatter.set_value(text, "title", next(headings, name))
-    return text.encode()
+def _converted(documents: Iterable[Document | Skipped]) -> Imported:
+    done, origins = Imported(), dict[str, str]()
+    for document in documents:
+        if isinstance(document, Skipped):
+            done.skipped.append(document.origin)
+            continue
+        pages = pages_of(document)
+        for path in map(str.lower, (document.place, *pages.files)):
+            if path in origins:
+                raise BadInput(
+                    f"{origins[path]} and {document.origin} would both become {path}. Rename one."
+                )
+            origins[path] = document.origin
+        done.documents[document.place] = pages.files
+        done.held += pages.held
+    return done
 
 
-def _new_or_changed(bundle: Bundle, files: dict[str, bytes]) -> dict[str, bytes]:
-    """An index that the bundle already has is amended, never replaced."""
-    present = [path for path in files if path in bundle.paths]
-    old = dict(zip(present, bundle.read_many(present), strict=True))
-    return {
-        path: data
-        for path, data in files.items()
-        if path not in old or (is_concept_path(path) and old[path] != data)
-    }
+def _require_no_conflict(conflicts: Sequence[str]) -> None:
+    if conflicts:
+        raise Refused(
+            "Nothing was imported, because these pages conflict with the source:\n  "
+            + "\n  ".join(conflicts)
+            + "\nChoose with `--prefer bundle` or `--prefer source`."
+        )

@@ -1,0 +1,103 @@
+"""Any document as Markdown, without the text that a reader of the original would not see."""
+
+import io
+import re
+from collections.abc import Callable
+from typing import Any
+
+from charset_normalizer import from_bytes
+
+from okf_tools.errors import BadInput, ExpectedError
+from sluice.extras import extra
+from sluice.ingest.conversion import characters, markup, print_marks
+from sluice.ingest.document import Document, Format, Held
+
+Converted = tuple[str, list[str]]
+"""The text, and each piece that was hidden."""
+
+
+def markdown_of(document: Document) -> tuple[str, list[Held]]:
+    try:
+        text, hidden = _CONVERTERS[document.format](document.data)
+    except ExpectedError:
+        raise
+    except Exception as error:  # each parser has errors of its own for a damaged file
+        raise BadInput(
+            f"{document.origin} cannot be read as {document.format}: {str(error).rstrip('.')}. "
+            "Open it and save it again."
+        ) from None
+    text, invisible = characters.visible(text)
+    return text, [Held("hidden text", piece) for piece in (*hidden, *invisible) if piece.strip()]
+
+
+def _decoded(data: bytes) -> str:
+    if (found := from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()) is None:
+        raise ValueError("it is not text in UTF-8")
+    return str(found).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _markdown(data: bytes) -> Converted:
+    return markup.visible(data.decode("utf-8-sig").replace("\r\n", "\n"))
+
+
+def _text(data: bytes) -> Converted:
+    return markup.visible(print_marks.removed(_decoded(data)))
+
+
+def _html(data: bytes) -> Converted:
+    with extra("ingest"):
+        from markitdown.converters import HtmlConverter
+
+        from sluice.ingest.conversion import html
+
+    page, hidden = html.visible(data)
+    return _standing_alone(HtmlConverter().convert_string(page).markdown), hidden
+
+
+def _docx(data: bytes) -> Converted:
+    with extra("ingest"):
+        from markitdown.converters import DocxConverter
+
+        from sluice.ingest.conversion import docx
+
+    data, hidden = docx.visible(data)
+    return _standing_alone(_convert(DocxConverter(), data)), hidden
+
+
+def _pdf(data: bytes) -> Converted:
+    with extra("ingest"):
+        from markitdown import PdfLimits
+        from markitdown.converters import PdfConverter
+
+        from sluice.ingest.conversion import pdf
+
+    data, hidden = pdf.visible(data)
+    limits = PdfLimits(max_total_chars=pdf.MAX_PAGES * 20_000)
+    return print_marks.removed(_convert(PdfConverter(), data, pdf_limits=limits)), hidden
+
+
+def _convert(converter: Any, data: bytes, **options: object) -> str:
+    from markitdown import StreamInfo
+
+    return str(converter.convert(io.BytesIO(data), StreamInfo(), **options).markdown)
+
+
+_LOCAL_LINK = re.compile(
+    r"(?:!\[([^\[\]]*)\]\(|\[([^\[\]]*)\]\((?!https?:|mailto:))(?:[^()]|\([^()]*\))*+\)"
+)
+
+
+def _standing_alone(text: str) -> str:
+    """Pictures and neighbouring files stay behind, so only their words are kept."""
+    for _ in range(2):  # a picture may stand inside a link
+        text = _LOCAL_LINK.sub(lambda link: link[1] or link[2] or "", text)
+    return text
+
+
+_CONVERTERS: dict[Format, Callable[[bytes], Converted]] = {
+    "markdown": _markdown,
+    "text": _text,
+    "html": _html,
+    "docx": _docx,
+    "pdf": _pdf,
+}
