@@ -43,6 +43,7 @@ class Question:
         said = [describe(line.description) for line in lines]
         own = frozenset().union(*(one.words for one in said))
         worded = [t for t in terms(text) if t.synonyms or not PLAIN.issuperset(t.words)]
+        self._subject = dict.fromkeys(term for one in said for term in one.subject)
         self._thing = (
             {term: 0.3 for one in said for term in one.terms}
             | {term: 1.0 for one in said for term in (*one.subject, *one.purpose)}
@@ -80,7 +81,13 @@ class Question:
     def _on_topic(self, at: int) -> float:
         """A clause on blasting rock shares a section with common excavation, and no more."""
         index = self._index
-        return 1 / (1 + self._strangeness(index.titles[at] - index.headings[index.section_of[at]]))
+        title, heading = index.titles[at], index.headings[index.section_of[at]]
+        aside = self._strangeness(title - heading) + 0.5 * self._strangeness(title & heading)
+        is_its_own = any(
+            self._index.rarity(term) > 0.3 and term.found_in(title - heading)
+            for term in self._subject
+        )
+        return (1.5 if is_its_own else 1) / (1 + aside)
 
     def _strangeness(self, words: frozenset[str]) -> float:
         """How much these words speak of something that was not asked about."""
@@ -102,6 +109,6 @@ class Question:
             )
 
         thing, change = min(spoken_of(self._thing), 2), spoken_of(self._change)
-        aside = self._strangeness(sentence.subject) * (0.8 if thing else 2.5)
+        aside = self._strangeness(sentence.subject) * (1.3 if thing else 3)
         aside += 0.4 * self._strangeness(sentence.heading)
         return float(sentence.force * (0.5 + thing) ** 0.5 * (0.5 + change) / (1 + aside))

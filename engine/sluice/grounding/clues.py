@@ -29,6 +29,8 @@ class Clue:
     """The sections that have it in their heading."""
     filed_under: Mapping[str, float]
     """How strongly it points to each word of a title."""
+    is_the_item: bool
+    """Whether it is what the phrase names, in a word that schedules use."""
 
 
 def clues_of(part: Part, index: Index, scheduled: frozenset[str]) -> list[Clue]:
@@ -46,7 +48,8 @@ def clues_of(part: Part, index: Index, scheduled: frozenset[str]) -> list[Clue]:
         is_item = bool(term.synonyms) or index.is_titled(term)
         weight = 0.4 + 0.6 * index.rarity(term)
         if term == head:
-            weight, needed = 1.5 * weight, 1 if is_item else 0.6 if index.knows(term) else 0.3
+            weight *= 1.5
+            needed = 1 if term.synonyms else 0.6 if index.knows(term) else 0.3
         elif term.words == (part.verb,):
             weight, needed = (1.5 if is_item else 1) * weight, 0.15
         else:
@@ -58,7 +61,9 @@ def clues_of(part: Part, index: Index, scheduled: frozenset[str]) -> list[Clue]:
         } | {term: _ITEM_ELSEWHERE if is_item else 1.0}
         sections = _strongest([_sections(one, index, trust) for one, trust in trusted.items()])
         headings = frozenset(name for name in sections if term.found_in(index.headings[name]))
-        clues.append(Clue(term, weight, needed, sections, headings, filed))
+        clues.append(
+            Clue(term, weight, needed, sections, headings, filed, is_item and term == head)
+        )
     return clues
 
 

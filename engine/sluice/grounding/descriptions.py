@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from sluice.costs.units import normal
-from sluice.grounding.glossary import Term, terms
+from sluice.grounding.glossary import Term, broader, terms
 from sluice.grounding.words import Phrase, is_number, split, stem, stem_set, stems
 from sluice_gate.schedule import Line
 
@@ -38,6 +38,10 @@ class Description:
     def kind(self) -> tuple[Term, ...]:
         """The subject with its first qualifier: common excavation is not rock excavation."""
         return self.terms[: len(self.subject) + 1]
+
+    @cached_property
+    def broader(self) -> tuple[Term, ...]:
+        return broader(self.words, frozenset(word for term in self.subject for word in term.words))
 
     @property
     def is_removal(self) -> bool:

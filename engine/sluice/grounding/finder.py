@@ -10,7 +10,9 @@ from sluice.grounding.citing import Question
 from sluice.grounding.descriptions import can_be_lowered
 from sluice.grounding.glossary import Term, terms
 from sluice.grounding.governing import specification_of
+from sluice.grounding.index import prefix
 from sluice.grounding.lead import Lead
+from sluice.grounding.meaning import Meaning, installed
 from sluice.grounding.ranking import Match, Ranking
 from sluice.grounding.substitutes import substitute
 from sluice.knowledge.methods import Method
@@ -21,10 +23,13 @@ from sluice_gate.schedule import Line
 
 _SURE = 0.55
 """How much of what an approach would lower the best lines must account for."""
+_TIE = 0.05
+"""Two kinds of work whose scores are this close cannot be told apart."""
 _TOKEN = Decimal("0.00002")
 """A line below this part of the schedule has a token price: its cost is in some other line."""
 _TRIVIAL = Decimal("0.002")
 """Lines that together come to less than this part of the schedule are not worth a review."""
+_BY_WORDS_ALONE = "With no embedding model, lines are ranked by words alone: sluice fetch-model."
 
 
 class Finder:
@@ -34,14 +39,16 @@ class Finder:
         requirements: Sequence[Requirement],
         methods: Sequence[Method],
         items: Sequence[Item] = (),
+        meaning: Meaning | None = None,
     ) -> None:
         token = _TOKEN * _total(lines)
         self._lines = [line for line in lines if can_be_lowered(line) and _total([line]) > token]
         self._specification = specification_of(tuple(requirements))
         self._methods = methods
         self._items = items
-        self.model: str | None = None
-        self.lacks: str | None = None
+        self._meaning = meaning or installed()
+        self.model = self._meaning.name if self._meaning else None
+        self.lacks = None if self._meaning else _BY_WORDS_ALONE
 
     def approach(self, text: str) -> Lead:
         """What an approach in an engineer's words comes to on this schedule."""
@@ -94,7 +101,7 @@ class Finder:
 
     @cached_property
     def _ranking(self) -> Ranking:
-        return Ranking(self._lines, self._specification, self._methods)
+        return Ranking(self._lines, self._specification, self._methods, self._meaning)
 
     def _governing(self, line: Line) -> frozenset[int]:
         return self._specification.governing(line)
@@ -124,7 +131,7 @@ class Finder:
 
 
 def _total(lines: Sequence[Line]) -> Decimal:
-    return sum((line.amount or 0 for line in lines), Decimal(0))
+    return sum((line.amount for line in lines if line.amount), Decimal(0))
 
 
 def _doubt(matches: Sequence[Match]) -> str | None:
@@ -132,4 +139,11 @@ def _doubt(matches: Sequence[Match]) -> str | None:
         return "The schedule has no line for what this approach would lower."
     if matches[0].coverage < _SURE:
         return "No line of the schedule is clearly what this approach would lower."
+    best, *others = matches
+    for other in others[:1]:
+        is_elsewhere = (
+            prefix(other.lines[0].code) != prefix(best.lines[0].code) or not best.lines[0].code
+        )
+        if is_elsewhere and other.coverage >= _SURE and best.score - other.score < _TIE:
+            return "This approach could mean either of the first two candidates. Name the lines."
     return None

@@ -45,19 +45,32 @@ def terms_of(words: Sequence[str]) -> Iterator[Term]:
         at += len(phrase)
 
 
+def broader(words: frozenset[str], subject: frozenset[str]) -> tuple[Term, ...]:
+    """What a thing is a kind of, as "lighting" for a luminaire: a clause is often titled so."""
+    return tuple(
+        Term(same[0], tuple(same[1:]))
+        for same, narrower in _rows()
+        if any(words.issuperset(name) and not subject.isdisjoint(name) for name in narrower)
+    )
+
+
 @cache
 def _glossary() -> dict[Phrase, tuple[Phrase, ...]]:
     synonyms: dict[Phrase, list[Phrase]] = defaultdict(list)
-    for row in (SHARED / "glossary.txt").read_text(encoding="utf-8").splitlines():
-        if row.startswith("#"):
-            continue
-        same, _, narrower = row.partition(">")
-        for name in _names(same):
-            synonyms[name] += _names(f"{same},{narrower}")
+    for same, narrower in _rows():
+        for name in same:
+            synonyms[name] += [*same, *narrower]
     return {
         name: tuple(other for other in dict.fromkeys(others) if other != name)
         for name, others in synonyms.items()
     }
+
+
+@cache
+def _rows() -> list[tuple[list[Phrase], list[Phrase]]]:
+    rows = (SHARED / "glossary.txt").read_text(encoding="utf-8").splitlines()
+    halves = (row.partition(">") for row in rows if row and not row.startswith("#"))
+    return [(_names(same), _names(narrower)) for same, _, narrower in halves]
 
 
 def _names(row: str) -> list[Phrase]:

@@ -65,7 +65,8 @@ class Specification:
 
     def _find_about(self, description: str) -> frozenset[int]:
         """The clauses that speak of the line's subject, in the sections that are most about it."""
-        index, subject = self.index, describe(description).subject
+        index, line = self.index, describe(description)
+        subject = line.subject
         ranked = self.sections.rank(description) if subject else []
         weights = {term: index.rarity(term) for term in subject}
 
@@ -74,12 +75,14 @@ class Specification:
             headed = index.titles[at] | index.headings[index.section_of[at]]
             share = sum(weights[term] for term in said) / sum(weights.values())
             titled = any(term.found_in(headed) for term in said)
+            if any(term.found_in(index.titles[at]) for term in line.broader):
+                return True
             return share >= (_CLEARLY / 2 if titled else _CLEARLY)
 
         return frozenset(
             at
             for section, score in ranked
-            if score >= _CLOSE * ranked[0][1]
+            if ranked[0][1] - score <= (1 - _CLOSE) * abs(ranked[0][1])
             for at in index.sections[section]
             if speaks_of_it(at)
         )

@@ -22,6 +22,39 @@ SWAPS = tuple(
 )
 """Ways to say that `new` takes the place of `old`. The first that matches is taken."""
 
+CHOSEN = re.compile(
+    r".*?\b(?:use|choose|allow|permit|specify|accept|select|pick) (.+?) (?:for|in) .*"
+)
+OMITS = re.compile(
+    r"(?:omit|delete|drop|eliminate|skip|cancel|forgo|scrap|do without|dispense with|get rid of"
+    r"|(?:leave|take) (?:\w+ ){0,4}?out)\b"
+)
+PARTLY = re.compile(r"\b(?:some|every|only|fewer|less|alternate|\d+)\b")
+
+REWRITES = tuple(
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"(?<=\d)[ -]*(?:in\b\.?(?! the)|\")", " inch"),
+        (r"\bfoot\b", "ft"),  # or it would share its stem with "footing"
+        (r"\b(?:(?:do|go) without|(?:leave|take) out|dispense with|get rid of)\b", "omit"),
+        (r"\b(?:cut (?:down|back)|save|economi[sz]e) on\b", "reduce"),
+        (r"\b(?:to|and) (?:cut|lower|limit)\b|\bwithout\b", "and reduce"),
+        (r"\b(so|and) (?:that )?(.+) (?:is|are) (?:not needed|unnecessary)", r"\1 omit \2"),
+        (r"\b(so|and) (?:that )?(.+) can be (?:\w+er|left out|\w+ed)$", r"\1 less \2"),
+        (r"\bso (?:that )?no\b", "so less"),
+        (r"(?:^|(?<=and ))(?:do not|don['’]t|never|stop(?= \w+ing))\b", "omit"),
+        # "Mill less of the road" asks for less milling.
+        (
+            r"^(\w+)(?: off| out| up)? less of (.+?)(?= (?:at|in|on|where|by|to|so)\b|$)",
+            r"reduce \2 \1",
+        ),
+        (r"\b(\w+)-(?:ins?|ons?|offs?|outs?|ups?)\b", r"\1"),
+        (r"[,;:] (?=as |since |to )| [-–—] |[;:(]", " because "),
+    )
+)
+"""Idioms, and the simpler words that say the same. They apply in order."""
+
+AFTER_A_VERB = frozenset(split("the a an only it them their its"))
 OPENERS = {
     **dict.fromkeys(split("in on at for to from into onto along across around under"), "place"),
     **dict.fromkeys(split("over within inside between through near as beneath below"), "place"),
@@ -42,9 +75,10 @@ MORE = stem_set("more higher extra additional increase maximize")
 VERBS_OF_CHOICE = stem_set("use choose allow permit specify accept select pick")
 
 QUALITIES = stem_set(
-    "steel concrete asphalt hma plastic timber wood metal iron aluminum copper pvc hdpe gravel aggregate"
-    " paint thermoplastic galvanized epoxy coated cast precast stainless weathering composite"
-    " multi component preformed tape waterborne full partial double triple plain standard"
+    "steel concrete asphalt hma plastic timber wood metal iron aluminum copper pvc hdpe gravel"
+    " aggregate paint thermoplastic galvanized epoxy coated cast precast stainless weathering"
+    " composite multi component preformed tape waterborne full partial double triple plain"
+    " standard"
 )
 """What a thing is made of, or what kind it is."""
 
@@ -54,20 +88,23 @@ PLAIN = (
     | stem_set(" ".join(LESS))
     | stem_set(
         """
-        actually add already alternative broken damaged failed worn amount apart apply area ask back better big bigger both build buy change
-        cheap combine condition consider construct contract contractor cost current cut defer
-        design down enough entire even every everywhere existing expensive far farther few find
-        finish first fit fully further get give go good half haul hire install instead item job just keep kind
-        larger lay lease leave let level limit little longer lower make many minimum money most
-        move much narrow necessary need new number old one ones only open optimize option order part
-        place plan planned price project propose provide put quantity raise rate really redesign
-        relax rent rental replace require retain reuse rest right run same scope second set several
-        share simplify single site size slim sound spend spot still stretch take them thin three together total try
-        two type unnecessary value waive whole widen work
-        spacing space thickness thick deep deeper depth wide wider width long length height tall
-        taller extent layer volume capacity frequency duration period application time hour day week month season
-        inch feet ft meter mm cm mile percent road roadway highway street
+        actually add ahead already alternative amount apart application apply area ask back better
+        big bigger both broken build buy capacity change cheap cm combine condition consider
+        construct contract contractor cost current cut damaged day deep deeper defer depth design
+        down duration enough entire even every everywhere existing expensive extent failed far
+        farther feet few find finish first fit five four frequency ft fully further get give go goes
+        good half haul height highway hire hour inch install instead item job just keep kind larger
+        lay layer lease leave length let level limit little long longer lower make many material
+        meter mile minimum mm money month most move much narrow necessary need new number old one
+        ones only open optimize option order part percent period place plan planned present price
+        project propose provide put quantity raise rate really rebuild reconstruct redesign relax
+        renew rent rental replace require rest retain reuse right road roadway run same scope season
+        second set several share simplify single site six size slim sound space spacing spend spot
+        still street stretch system take tall taller them thick thickness thin three time together
+        total try two type unnecessary value volume waive week whole wide widen wider width work
+        worn
         """
     )
 )
 """Words for the change itself, for its measure, or for the works at large."""
+PLAIN_GERUNDS = frozenset(split("existing spacing being using"))

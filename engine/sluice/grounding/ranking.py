@@ -12,6 +12,7 @@ from sluice.grounding.descriptions import Description, describe
 from sluice.grounding.glossary import Term
 from sluice.grounding.governing import Specification
 from sluice.grounding.index import prefix
+from sluice.grounding.meaning import Meaning
 from sluice.grounding.wording import Role, Wording, is_quality
 from sluice.grounding.words import stem_set
 from sluice.knowledge.methods import Method
@@ -65,8 +66,13 @@ _Parts = list[tuple[Role, list[Clue]]]
 
 class Ranking:
     def __init__(
-        self, lines: Sequence[Line], specification: Specification, methods: Sequence[Method]
+        self,
+        lines: Sequence[Line],
+        specification: Specification,
+        methods: Sequence[Method],
+        meaning: Meaning | None,
     ) -> None:
+        self._meaning = meaning
         self._index = index = specification.index
         self._entries = [
             _Entry(
@@ -99,6 +105,7 @@ class Ranking:
         if coverage < _RELATED:
             return None
         method = fitting.closest(entry.methods, [line], wording.text)
+        meant = self._meaning.likeness(wording.text, line.description) - 0.3 if self._meaning else 0
         size = math.log10(float(line.amount or 1) / self._largest)
         leanings = (
             (0.35, _share(said.subject, mentioned)),
@@ -106,6 +113,7 @@ class Ranking:
             (0.25, not wording.sizes.isdisjoint(said.words)),
             (0.15, method is not None),
             (0.06, size),
+            (0.4, meant),
             (-0.2, _is_already(said, wording)),
             (-0.3, said.is_removal and wording.words.isdisjoint(_REMOVING)),
             (-0.15, bool(said.words & _TEMPORARY) and wording.words.isdisjoint(_TEMPORARY)),
@@ -113,7 +121,7 @@ class Ranking:
         return Match(
             (line,),
             score + sum(weight * how for weight, how in leanings),
-            coverage * (1.25 if method else 1),
+            coverage * (1.25 if method else 1) + max(meant, 0),
             method,
             is_named=_share(said.subject, mentioned) == 1,
         )
@@ -146,7 +154,7 @@ def _inferred(clue: Clue, entry: _Entry, is_supported: bool) -> float:
     )
     if is_supported and not clue.headings.isdisjoint(entry.sections):
         return _BY_HEADING
-    if not is_supported and clue.needed == 1 and by_section < 1:
+    if not is_supported and clue.is_the_item and by_section < 1:
         by_section *= _NAMES_ANOTHER_ITEM
     return max(_BY_SECTION * by_section, _BY_HEADING * by_title)
 
@@ -164,9 +172,9 @@ def _named(term: Term, entry: _Entry, mentioned: frozenset[str]) -> float:
 
 def _prominence(name: Sequence[str], things: list[Term], mentioned: frozenset[str]) -> float:
     """A trench is no "Wire, in Trench", but a substructure is "Concrete, Substructure"."""
-    if any(word in term.words for term in things[-1:] for word in name):
+    if things and things[-1].words[-1] in name:
         return 1
-    if not things or not mentioned.isdisjoint(things[-1].words):
+    if not things or things[-1].words[-1] in mentioned:
         return _IN_DETAILS
     if any(word in term.words for term in things for word in name):
         return _AS_MODIFIER
@@ -182,7 +190,10 @@ def _is_already(said: Description, wording: Wording) -> bool:
 
 def _share(terms: Sequence[Term], mentioned: frozenset[str]) -> float:
     """How much of a name is mentioned. Its last term counts double: that is the thing itself."""
-    found = [not mentioned.isdisjoint(term.words) for term in (*terms, *terms[-1:])]
+    found = [
+        1 if term.words[-1] in mentioned else 0.3 * (not mentioned.isdisjoint(term.words))
+        for term in (*terms, *terms[-1:])
+    ]
     return sum(found) / len(found) if found else 1.0
 
 

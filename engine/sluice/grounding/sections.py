@@ -26,7 +26,7 @@ class Sections:
         said = describe(description)
         scores = self._by_words(said)
         likely = sorted(scores, key=lambda section: (-scores[section], section))[:_LIKELY]
-        best = max(scores.values(), default=1)
+        best = max(scores.values(), default=0) or 1
         rescored = {
             section: scores[section] / best
             + 2 * self._pays_for(section, said)
@@ -45,6 +45,11 @@ class Sections:
         for term, weight in weights.items():
             for section, share in self._index.in_sections(term).items():
                 scores[section] += weight * share
+        for term in said.broader:
+            for section in self._index.in_sections(term):
+                scores[section] += (
+                    0.4 * rarity(term) * bool(term.found_in(self._index.headings[section]))
+                )
         return scores
 
     def _pays_for(self, section: str, said: Description) -> float:

@@ -25,10 +25,10 @@ _SIGNS = tuple(
             r"|(?:shall|must|may|will) not|unless|limited to|based on)\b",
             1.25,
         ),
-        (r"\b(?:shown|indicated|specified) (?:on|in) the (?:plans|drawings)", 1.15),
+        (r"\b(?:shown|indicated|specified) (?:on|in) the (?:plans|drawings)", 1.3),
         (r"\b(?:paid|payment|pay item|pay factor|will be measured|cost of|compensation)\b", 0.35),
-        (r"\b(?:submit\w*|certif\w+|sampl\w+|notif\w+)\b", 0.7),
-        (r"^.{0,70} shall be in accordance with [^,]{0,25}$", 0.7),
+        (r"\b(?:manufacturer\w*|submit\w*|certif\w+|sampl\w+|notif\w+)\b", 0.7),
+        (r"^.{0,70} shall be (?:\w+ ){0,2}in accordance with [^,]{0,25}$", 0.7),
         (r"…|\.{4}|_{3}|\|", 0.3),
         (r"[^.:!?”\")*]$", 0.4),
         (r":$", 0.8),
@@ -39,7 +39,8 @@ _SIGNS = tuple(
         (r"^.{0,35}$", 0.6),
         (r"^.{330}", 0.7),
         (r"^.{520}", 0.5),
-        (r"\d{3}\.\d\d \d+ ", 0.6),
+        # A page mark, or a margin number, in the middle of the sentence.
+        (r"\d{3}\.\d\d \d+ | \d+[05] (?=\w+(?:ed|ing|de|ly|ion)\b|the |of |shall |be )", 0.6),
     )
 )
 """What makes a sentence a better or a worse quote, and the factor for it."""

@@ -4,46 +4,16 @@ An approach is one sentence, mostly an order. Its small words are enough to cut 
 give each a role, so that "A instead of B" lowers B, and "where the soil is dry" lowers nothing.
 """
 
-import re
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Literal
 
+from sluice.grounding import grammar
 from sluice.grounding.glossary import Term, terms_of
-from sluice.grounding.grammar import LESS, MORE, OPENERS, PLAIN, QUALITIES, SWAPS, VERBS_OF_CHOICE
 from sluice.grounding.words import SMALL, is_number, split, stem
 from sluice.knowledge.methods import Lowering
 
 Role = Literal["target", "place", "reason", "alternative"]
-
-_OMITS = re.compile(
-    r"(?:omit|delete|drop|eliminate|skip|cancel|forgo|scrap|no|do without"
-    r"|(?:leave|take) (?:\w+ ){0,4}?out|dispense with|get rid of)\b"
-)
-_PARTLY = re.compile(
-    r"\b(?:some|part|half|most|every|only|except|unless|fewer|less|extra|one|two|second)\b"
-)
-_CHOSEN = re.compile(
-    r".*?\b(?:use|choose|allow|permit|specify|accept|select|pick) (.+?) (?:for|in) .*"
-)
-_REWRITES = (
-    (re.compile(r"(?<=\d)[ -]*(?:in\b\.?(?! the)|\")"), " inch"),
-    (re.compile(r"\bfoot\b"), "ft"),  # or it would share its stem with "footing"
-    (
-        re.compile(
-            r"\b(?:do|go) without\b|\b(?:leave|take) out\b|\bdispense with\b|\bget rid of\b"
-        ),
-        "omit",
-    ),
-    (re.compile(r"\b(?:cut (?:down|back)|save|economi[sz]e) on\b"), "reduce"),
-    (re.compile(r"\b(?:to|and) (?:cut|lower|limit)\b|\bwithout\b"), "and reduce"),
-    (re.compile(r"\b(so|and) (?:that )?(.+) (?:is|are) (?:not needed|unnecessary)"), r"\1 omit \2"),
-    (re.compile(r"\b(so|and) (?:that )?(.+) can be (?:\w+er|left out|\w+ed)$"), r"\1 less \2"),
-    (re.compile(r"\bso (?:that )?no\b"), "so less"),
-    (re.compile(r"\b(?:do not|don['’]t|never)\b"), "omit"),
-    (re.compile(r"\b(\w+)-(?:ins?|ons?|offs?|outs?|ups?)\b"), r"\1"),
-    (re.compile(r"[,;:] (?=as |since |to )| [-–—] |[;:(]"), " because "),
-)
 
 
 @dataclass
@@ -56,6 +26,14 @@ class Part:
     """Those that tell of the change, or of the works at large, and pick out no line."""
     verb: str = ""
     lessened: bool = False
+
+    def add(self, word: str, before: str) -> None:
+        self.lessened |= word in grammar.LESS
+        self.words.append(stem(word))
+        # "Widening" is a verb where it opens a part, and a thing after "the".
+        is_thing = word.endswith("ing") and before and before not in grammar.OPENERS
+        if stem(word) in grammar.PLAIN and (word in grammar.PLAIN_GERUNDS or not is_thing):
+            self.plain.add(stem(word))
 
     @property
     def terms(self) -> list[Term]:
@@ -94,22 +72,24 @@ class Wording:
 
 
 def is_quality(term: Term) -> bool:
-    return QUALITIES.issuperset(term.words)
+    return grammar.QUALITIES.issuperset(term.words)
 
 
 @lru_cache(maxsize=1024)
 def read(text: str) -> Wording:
     text = " ".join(text.lower().split()).rstrip(".")
-    for swap in SWAPS:
+    for swap in grammar.SWAPS:
         if found := swap.search(text):
             return _swap(text, found["old"], found["new"], found.groupdict().get("both") or "")
     parts = _parts(text)
-    chosen = _alternative(parts)
+    is_choice = _alternative(parts)
     _mark_target(parts)
-    if chosen:
-        return Wording(text, tuple(parts), "substitute", _CHOSEN.sub(r"\1", text))
-    whole = not _PARTLY.search(text) and len(parts) == 1
-    return Wording(text, tuple(parts), "remove" if whole and _OMITS.match(text) else "reduce")
+    if is_choice:
+        return Wording(text, tuple(parts), "substitute", grammar.CHOSEN.sub(r"\1", text))
+    # Only a bare "omit A" takes all of A. "Drop the depth of A" and "omit A where" take a part.
+    is_whole = len(parts) == 1 and len(parts[0].plain) <= 1 and not grammar.PARTLY.search(text)
+    lever: Lowering = "remove" if is_whole and grammar.OMITS.match(text) else "reduce"
+    return Wording(text, tuple(parts), lever)
 
 
 def _swap(text: str, old: str, new: str, both: str) -> Wording:
@@ -120,7 +100,8 @@ def _swap(text: str, old: str, new: str, both: str) -> Wording:
     if not target.things and (named := [part for part in put_in if part.things]):
         # "Pave the drives in asphalt instead of concrete" lowers concrete drives.
         shared = max(named, key=lambda part: (part.opener == "for", bool(part.nouns)))
-        moving = shared.nouns if target.terms else shared.terms
+        is_resized = any(map(is_number, target.words))
+        moving = shared.terms if is_resized else shared.nouns or shared.things
         moved = [word for term in moving for word in term.words]
         shared.words = [word for word in shared.words if word not in moved]
         shared.role = "alternative"
@@ -130,35 +111,32 @@ def _swap(text: str, old: str, new: str, both: str) -> Wording:
 
 def _parts(text: str) -> list[Part]:
     """Cut at prepositions and conjunctions. Everything after "where" or "by" is a reason."""
-    for pattern, replacement in _REWRITES:
+    for pattern, replacement in grammar.REWRITES:
         text = pattern.sub(replacement, text)
     words = split(text)
     parts = [Part("target", verb=stem(words[0]) if words else "")]
-    for before, word in zip(["", *words], words, strict=False):
-        part = parts[-1]
-        if word in OPENERS:
-            is_reason = OPENERS[word] == "reason" or part.role == "reason"
+    for at, word in enumerate(words):
+        part, before, after = parts[-1], words[at - 1] if at else "", words[at + 1 : at + 2]
+        if word in grammar.OPENERS:
+            is_reason = "reason" in (grammar.OPENERS[word], part.role)
             parts.append(Part("reason" if is_reason else "place", word))
-        elif word in LESS and (before in ("and", "or") or part.role != "target"):
+        elif word in grammar.LESS and (before in ("and", "or") or part.role != "target"):
             parts.append(Part("reason", part.opener, lessened=True))
+        elif before == "and" and part.nouns and not grammar.AFTER_A_VERB.isdisjoint(after):
+            parts.append(Part("reason"))  # a second order
         elif word not in SMALL:
-            part.lessened |= word in LESS
-            part.words.append(stem(word))
-            # "Widening" is a verb where it opens a part, and a thing after "the".
-            is_gerund = word.endswith("ing") and before and before not in OPENERS
-            if stem(word) in PLAIN and not (is_gerund and word != "existing" and word != "spacing"):
-                part.plain.add(stem(word))
+            part.add(word, before)
     return parts
 
 
 def _alternative(parts: list[Part]) -> bool:
-    """Mark what is put in by "use more A in B", "choose A for B" or "fill B with A"."""
+    """Mark what is put in by "use more A in B" or "choose A for B", and tell if it is the latter."""
     first, *rest = parts
     places = [part for part in rest if part.role == "place" and part.things]
     if first.lessened or not first.terms:
         return False
-    is_more = not MORE.isdisjoint(first.words)
-    is_choice = not VERBS_OF_CHOICE.isdisjoint(first.words) and "only" not in first.words
+    is_more = not grammar.MORE.isdisjoint(first.words)
+    is_choice = not grammar.VERBS_OF_CHOICE.isdisjoint(first.words) and "only" not in first.words
     if places and (is_more or is_choice) and places[0].opener in ("for", "in"):
         first.role = "alternative"
         return not is_more
@@ -171,6 +149,7 @@ def _mark_target(parts: list[Part]) -> Part:
     target = max(
         open_to,
         key=lambda part: (
+            any(term.synonyms for term in part.things) and part.lessened,
             bool(part.things) and part.lessened,
             bool(part.terms) and part.lessened,
             bool(part.nouns) and part.role != "reason",
