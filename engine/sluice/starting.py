@@ -60,7 +60,7 @@ def init(
         raise BadInput(f"{folder / clash} is in the way. Move it, or choose a new folder.")
 
     repo = Repo.create(folder, WIKI)
-    starter[POLICY] = policy.starter(repo)
+    starter.setdefault(POLICY, policy.starter(repo))
     starter |= indexes.refreshed(Snapshot(repo, {}), starter)
     signed = policy.parse(starter[POLICY]).signed
     repo.append(OUTPUT, "Start the record", {"README.md": _OUTPUT_README})

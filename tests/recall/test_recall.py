@@ -4,6 +4,7 @@ from decimal import Decimal
 import pytest
 
 from okf_tools.bundle import Snapshot
+from sluice.feedback import give
 from sluice.knowledge.wiki import Wiki
 from sluice.proposals.approach import Mandate
 from sluice.review.deciding import decide, reopen
@@ -58,6 +59,14 @@ def test_judged_measures_get_no_new_draft_and_name_their_verdict(road):
     scaled = first["steeper_slopes"].saving.p90 * Decimal("12345.67") / 20000
     assert design.p90 == pytest.approx(scaled, abs=Decimal("0.02"))
     assert second.run.package.price.nominal == 0
+
+
+def test_a_verdict_on_one_method_does_not_judge_another_on_the_same_line(road):
+    give(
+        road, "method", "a@example.org", "Raise the grade", codes="203-1", lever="reduce", percent=4
+    )
+    review(road, steeper_slopes="rejected")
+    assert next_run(road)["raise-the-grade"].outcome == "validated"
 
 
 def test_a_changed_line_needs_a_new_verdict(road):

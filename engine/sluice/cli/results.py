@@ -28,7 +28,7 @@ def show_run(recorded: Recorded, where: str = "") -> None:
             say(_total(getattr(run.package, kind)))
     if others := [row for row in run.coverage.rows if _why_not(row, run)]:
         say("\nNot put forward")
-        rows = ((row.approach, row.outcome or row.status, _why_not(row, run)) for row in others)
+        rows = ((r.approach, (r.reason and r.outcome) or r.status, _why_not(r, run)) for r in others)
         table(("Approach", "Outcome", "Why"), rows)
     if not run.coverage.rows:
         say("No method fits a line of the schedule, and no price stands out. Try --mandate FILE.")

@@ -27,19 +27,20 @@ def pin(bundle_root: Path, source: Path, name: str | None = None) -> Library:
 
 
 def shelf_of(library: Library, user: Repo) -> Shelf:
-    return _shelf(_place(library, user), library.replace(source=""))
+    return _shelf(place(library, user), library.replace(source=""))
 
 
-def _place(library: Library, user: Repo) -> Path:
+def place(library: Library, user: Repo) -> Path:
+    """Where the library is, for this clone."""
     return (user.root / (user.config(f"sluice.library.{library.name}") or library.source)).resolve()
 
 
 @lru_cache(maxsize=16)
-def _shelf(place: Path, library: Library) -> Shelf:
-    repo = Repo(place) if place.is_dir() else None
+def _shelf(folder: Path, library: Library) -> Shelf:
+    repo = Repo(folder) if folder.is_dir() else None
     if not (repo and repo.resolve(library.wiki) and repo.resolve(library.output)):
         raise BadInput(
-            f"The library {library.name} is not in {place} at its pinned commits. Fetch it "
+            f"The library {library.name} is not in {folder} at its pinned commits. Fetch it "
             f"there, or point to your copy: git config sluice.library.{library.name} PATH"
         )
     return Shelf(repo, library.wiki, f"libraries/{library.name}/")
@@ -63,7 +64,7 @@ def update(repo: Repo) -> list[Library]:
     """Move every pin to its library's present tips. Returns those that moved."""
     moved = []
     for old in in_use(repo):
-        new = pin(repo.root, _place(old, repo), old.name).replace(source=old.source)
+        new = pin(repo.root, place(old, repo), old.name).replace(source=old.source)
         moved += [new] if new != old else []
     _store(repo, moved, "Update the libraries")
     return moved

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import posixpath
 from collections.abc import Iterable
 
 from sluice.proposals.measure import AMOUNT_LEVERS, Change, Measure
@@ -19,7 +20,9 @@ def measure_id(project: str, measure: Measure) -> str:
     """Covers lines, levers, targets and what an expert stated, but no figure that Sluice found."""
     if not measure.changes:
         return fingerprint([project, measure.text])[:12]
-    changes = sorted(filter(None, map(_identity, measure.changes)))
+    changes = sorted(
+        filter(None, (_identity(change, measure.method) for change in measure.changes))
+    )
     return fingerprint([project, changes, measure.uses])[:12]
 
 
@@ -37,10 +40,13 @@ def figures(change: Change) -> list[object]:
     return [change.lever, change.line, spread, change.factor, change.part, *timing]
 
 
-def _identity(change: Change) -> str | None:
+def _identity(change: Change, method: str | None) -> str | None:
     by_expert = change.range and change.range.basis == "expert" and change.lever != "remove"
     if change.lever in AMOUNT_LEVERS and not by_expert:
         return None  # a method's costs follow from the lines: editing them makes no new measure
     named = change.line or (change.stated and change.stated.code)
     stated = figures(change) if by_expert else [change.factor, change.part]
-    return fingerprint([change.lever, named, change.target, stated])
+    # A cut has no target but its method: a thinner base is not a base of recycled stone.
+    by_method = change.lever == "reduce" and not by_expert
+    target = posixpath.basename(method or "") if by_method else change.target
+    return fingerprint([change.lever, named, target, stated])

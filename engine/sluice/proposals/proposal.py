@@ -92,6 +92,10 @@ class Judged(Model):
     scale: Decimal = Decimal(1)
     """What an adjustment multiplies the whole distribution by. `saving` includes it."""
 
+    @property
+    def by(self) -> str:
+        return self.reviewer if self.human else f"the persona {self.reviewer}"
+
 
 class Earlier(Model):
     """A verdict on this measure or on one like it."""

@@ -38,4 +38,8 @@ def _ratio(earlier: Precedent) -> Decimal | None:
     assert proposal.saving
     results = (earlier.realised, verdict.adjusted_saving, proposal.saving.nominal)
     result = next(result for result in results if result is not None)
-    return result / proposal.saving.nominal * (proposal.learned.factor if proposal.learned else 1)
+    return (
+        max(result, Decimal(0))
+        / proposal.saving.nominal
+        * (proposal.learned.factor if proposal.learned else 1)
+    )

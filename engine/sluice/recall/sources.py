@@ -7,6 +7,7 @@ from pathlib import Path
 from okf_tools.git import Repo
 from sluice.knowledge.project import Library
 from sluice.knowledge.wiki import Wiki
+from sluice.ledger.results import realised
 from sluice.recall import inbox
 from sluice.recall.memory import Memory, Precedent
 from sluice.review.standing import Ruling, rulings
@@ -45,7 +46,7 @@ def _of_library(repo: Repo, library: Library) -> list[Precedent]:
 def _precedents(
     repo: Repo, standing: Mapping[str, Ruling], output: str, source: str
 ) -> Iterator[Precedent]:
-    results = {}
+    results = realised(repo, output) if standing else {}
     for key, ruling in standing.items():
         yield Precedent.of(ruling.verdict, ruling.proposal, ruling.human, source, results.get(key))
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
-from decimal import Decimal
 from functools import partial
 from typing import Protocol
 
+from sluice.costs.money import Currency
 from sluice.grounding.lead import Lead
 from sluice.knowledge.wiki import Wiki
 from sluice.proposals import citations
@@ -86,26 +86,26 @@ class Bench:
         taught = proposal.learned.verdicts if proposal.learned else ()
         recalled = tuple(dict.fromkeys([*(verdict.id for verdict in earlier), *taught]))
         proposal = proposal.replace(earlier=tuple(earlier), recalled=recalled)
-        return self._ruled(proposal, ruling) if ruling else proposal
+        return ruled(proposal, ruling, self.wiki.project.money) if ruling else proposal
 
-    def _ruled(self, proposal: Proposal, ruling: Ruling) -> Proposal:
-        judged = Judged(
-            decision=ruling.decision if ruling.decision in APPROVALS else "rejected",
-            reviewer=ruling.reviewer,
-            human=ruling.human,
-            rationale=ruling.rationale,
-            run=ruling.run,
-        )
-        if judged.decision == "rejected":
-            by = ruling.reviewer if ruling.human else f"the persona {ruling.reviewer}"
-            reason = f"Rejected by {by}: {ruling.rationale}"
-            return proposal.replace(judged=judged, outcome="rejected", reason=reason, needs=None)
-        if ruling.adjusted_saving and ruling.proposal.saving and proposal.saving:
-            scale: Decimal = ruling.adjusted_saving / ruling.proposal.saving.nominal
-            money = self.wiki.project.money
-            saving = Saving(**{key: money.round(value * scale) for key, value in proposal.saving})
-            return proposal.replace(judged=judged.replace(scale=scale), saving=saving)
-        return proposal.replace(judged=judged)
+
+def ruled(proposal: Proposal, ruling: Ruling, money: Currency) -> Proposal:
+    """The proposal as an expert's verdict leaves it. An adjustment scales every figure."""
+    judged = Judged(
+        decision=ruling.decision if ruling.decision in APPROVALS else "rejected",
+        reviewer=ruling.reviewer,
+        human=ruling.human,
+        rationale=ruling.rationale,
+        run=ruling.run,
+    )
+    if judged.decision == "rejected":
+        reason = f"Rejected by {judged.by}: {ruling.rationale}"
+        return proposal.replace(judged=judged, outcome="rejected", reason=reason, needs=None)
+    if ruling.adjusted_saving and ruling.proposal.saving and proposal.saving:
+        scale = ruling.adjusted_saving / ruling.proposal.saving.nominal
+        saving = Saving(**{key: money.round(value * scale) for key, value in proposal.saving})
+        return proposal.replace(judged=judged.replace(scale=scale), saving=saving)
+    return proposal.replace(judged=judged)
 
 
 class Proposer(Protocol):

@@ -90,7 +90,7 @@ def _judgement(before: Proposal | None, after: Proposal | None) -> Iterator[str]
         return
     if after.judged and after.judged != (before and before.judged):
         decision = after.judged.decision.replace("_", " ")
-        yield f"verdict: {decision} by {after.judged.reviewer}: {after.judged.rationale}"
+        yield f"verdict: {decision} by {after.judged.by}: {after.judged.rationale}"
     if after.learned and after.learned != (before and before.learned):
         yield f"verdict: {', '.join(after.learned.verdicts)} moved its method's range"
     for waiver in set(after.waivers) - set(before.waivers if before else ()):

@@ -12,7 +12,6 @@ from sluice.runs.artefacts import Run
 from sluice.runs.compare import Comparison, between
 from sluice_gate.gate import judge_move
 from sluice_gate.layout import OUTPUT, WIKI, branch_tip, run_path
-from sluice_gate.record import Record
 
 ROUNDS = 3
 SETTLED = 0.8
@@ -90,4 +89,4 @@ def _faults(repo: Repo, old: Run, new: Run) -> Iterator[str]:
     for run in (old, new):
         if repo.text("log", "--diff-filter=MD", "--format=%H", output, "--", run_path(run.id, "")):
             yield f"{run.id} was edited after it was recorded"
-    yield from map(str, judge_move(Record(repo), old.record.wiki, new.record.wiki))
+    yield from map(str, judge_move(repo, old.record.wiki, new.record.wiki))
