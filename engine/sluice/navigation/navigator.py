@@ -27,6 +27,8 @@ LINES = 15
 SHORTEST_QUOTE = 5
 """In words. Fewer could be found in any clause."""
 
+Tool = Callable[..., str]
+
 _search_of = lru_cache(maxsize=2)(Search)
 
 
@@ -42,11 +44,11 @@ class Navigator:
         self.declared: Citation | None = None
 
     @property
-    def reading_tools(self) -> list[Callable[..., str]]:
+    def reading_tools(self) -> list[Tool]:
         return [self.list_folder, self.read_index, self.read_concept, self.search, self.cost_lines]
 
     @property
-    def tools(self) -> list[Callable[..., str]]:
+    def tools(self) -> list[Tool]:
         return [*self.reading_tools, self.declare_requirement]
 
     def list_folder(self, folder: str = "", page: int = 1) -> str:
@@ -136,7 +138,7 @@ class Navigator:
 
 
 def _folder(name: str) -> str:
-    return as_folder(posixpath.normpath("/" + name.strip().removesuffix(INDEX).lstrip("/")))
+    return as_folder(name.strip().removesuffix(INDEX))
 
 
 def _label(concept: Concept) -> str:
