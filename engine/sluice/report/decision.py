@@ -1,0 +1,192 @@
+"""The decision page: what is on offer, what is asked, and what to know before relying on it."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from sluice.proposals.measure import Kind
+from sluice.report.document import (
+    Bar,
+    Block,
+    Card,
+    Cards,
+    Figure,
+    Link,
+    Paragraph,
+    Points,
+    Ranges,
+    Section,
+    Tag,
+    share,
+)
+from sluice.report.subject import KINDS, Subject, count, saving
+
+_CHARTED = 4
+"""Of each kind, so that the decision stays on one page."""
+
+
+def decision(subject: Subject) -> Iterator[Block]:
+    yield Paragraph(" ".join((_design(subject), _price(subject))), style="lead")
+    yield from (Paragraph(text, style="caution") for text in _out_of_date(subject))
+    yield Cards(subject.currency, [_card(subject, kind) for kind in KINDS])
+    if asked := list(_asked(subject)):
+        yield Section("What to decide", [Points(asked, numbered=True)])
+    if bars := [bar for kind in KINDS for bar in ranges(subject, kind)[:_CHARTED]]:
+        caption = f"The largest of each kind, from downside to upside, in {subject.currency}"
+        yield Ranges(caption, bars)
+    if cautions := list(_cautions(subject)):
+        yield Section("Before relying on these figures", [Points(cautions)])
+
+
+def status(subject: Subject) -> Tag:
+    inside = [subject.standing(p).state for kind in KINDS for p in subject.packaged(kind)]
+    if {"adjusted", "rejected"} & set(inside):
+        return Tag("Overtaken by later verdicts", "bad")
+    if not inside:
+        return Tag("Nothing to approve")
+    if (approved := inside.count("approved")) == len(inside):
+        return Tag("Approved by experts", "good")
+    return Tag(f"Draft: {approved} of {len(inside)} approved by experts", "caution")
+
+
+def ranges(subject: Subject, kind: Kind) -> list[Bar]:
+    return [
+        Bar(Link(subject.name(p), p.id), s.p10, s.nominal, s.p90, kind, p.assumed)
+        for p in subject.packaged(kind)
+        if (s := saving(p))
+    ]
+
+
+def _design(subject: Subject) -> str:
+    total, whole = subject.total("design"), subject.run.record.schedule_total
+    if not total.proposals:
+        return f"No design change is put forward on this schedule of {subject.money(whole)}."
+    later = _later(subject, "design")
+    size = f", or {share(total.nominal, whole)} of the schedule's {Figure(whole)}"
+    if later > total.nominal / 10:
+        size = f" over {subject.run.record.terms.study_period} years, at present value"
+    spent = f"after an investment of {Figure(total.investment)}" if total.investment else ""
+    return (
+        f"{count(len(total.proposals), 'design change')} would save the owner "
+        f"{subject.money(total.nominal)}{size}, {spent or 'with no investment'}. "
+        f"The downside is {_downside(total.p10)}."
+    )
+
+
+def _downside(p10: Decimal) -> str:
+    return f"a loss of {Figure(-p10)}" if p10 < 0 else f"a saving of {Figure(p10)}"
+
+
+def _price(subject: Subject) -> str:
+    total = subject.total("price")
+    if not total.proposals:
+        return "There is no price finding."
+    meaning = (
+        "to ask the contractor about: the contract is awarded, so it is not a saving"
+        if subject.awarded
+        else "of budget that could be released"
+    )
+    return (
+        f"Apart from that, {count(len(total.proposals), 'price')} above the history "
+        f"point{'s' * (len(total.proposals) == 1)} to {subject.money(total.nominal)} {meaning}."
+    )
+
+
+def _later(subject: Subject, kind: Kind) -> Decimal:
+    return sum((p.economics.later for p in subject.packaged(kind) if p.economics), Decimal(0))
+
+
+def _card(subject: Subject, kind: Kind) -> Card:
+    total = subject.total(kind)
+    price = "questions to ask" if subject.awarded else "budget to release"
+    return Card(
+        kind,
+        KINDS[kind],
+        "something else is built" if kind == "design" else price,
+        Figure(total.nominal),
+        [
+            ("Downside (P10)", Figure(total.p10)),
+            ("Upside (P90)", Figure(total.p90)),
+            ("Chance of a loss", chance(total.chance_of_loss)),
+            ("Investment, already deducted", Figure(total.investment)),
+            ("Rests on a source", Figure(total.nominal - total.assumed)),
+            ("Rests on assumed ranges", Figure(total.assumed)),
+            ("Approved by experts", Figure(subject.worth(subject.packaged(kind, "approved")))),
+        ],
+    )
+
+
+def chance(value: float) -> Figure:
+    """A small risk is never rounded to none."""
+    return share(value, digits=0 if value >= 0.01 or not value else 2)
+
+
+def _asked(subject: Subject) -> Iterator[Paragraph]:
+    open_ = ("waiting", "decided", "persona")
+    unjudged = "No expert's approval is on record."
+    steps = [
+        ("Adopt", subject.packaged("design", "approved"), "Experts have approved the figures."),
+        ("Have experts judge", subject.packaged("design", *open_), unjudged),
+    ]
+    if subject.awarded:
+        asked = subject.packaged("price", "approved", *open_)
+        steps.append(("Ask the contractor about", asked, "Count nothing until a price is changed."))
+    else:
+        confirmed = "Experts agree that the estimate is high. The bids will settle it."
+        steps += [
+            ("Release budget on", subject.packaged("price", "approved"), confirmed),
+            ("Have the estimator check", subject.packaged("price", *open_), unjudged),
+        ]
+    for action, proposals, why in steps:
+        if proposals:
+            worth = subject.money(subject.worth(proposals))
+            yield Paragraph(f"{subject.listed(proposals)}, worth {worth}. {why}", action)
+
+
+def _out_of_date(subject: Subject) -> Iterator[str]:
+    since, moved = subject.since, []
+    for state in ("rejected", "adjusted"):
+        if proposals := [p for kind in KINDS for p in subject.packaged(kind, state)]:
+            moved.append(f"{state} {subject.listed(proposals)}")
+    if moved:
+        yield (
+            f"Since this run, verdicts have {', and '.join(moved)}. The totals below do not show "
+            "that. A run made after those verdicts are promoted does."
+        )
+    if since and since.schedule_changed:
+        yield "The schedule has changed since this run."
+    if since and since.latest_run != subject.run.id:
+        yield f"There is a later run, {since.latest_run}."
+    if (stop := subject.run.coverage.stop).kind != "finished":
+        left = sum(row.status == "not reached" for row in subject.run.coverage.rows)
+        yield f"The run stopped early ({stop.kind}). Approaches not reached: {left}."
+
+
+def _cautions(subject: Subject) -> Iterator[Paragraph]:
+    package = subject.run.package
+    inside = [p for kind in KINDS for p in subject.packaged(kind)]
+    for kind, name in KINDS.items():
+        if (total := subject.total(kind)).assumed:
+            part = share(total.assumed, total.nominal, 0)
+            text = "Those ranges name no source. Treat them as leads until an expert has set them."
+            yield Paragraph(text, f"{part} of the {name.lower()} rest on assumed ranges.")
+    if package.design.proposals and package.price.proposals:
+        shared = (
+            f"{subject.money(package.between_kinds)} of the price findings is on work that the "
+            "design changes would take away."
+        )
+        text = shared if package.between_kinds else "One changes the work, the other its price."
+        yield Paragraph(text, "Do not add the two totals.")
+    if waived := [p for p in inside if p.waivers]:
+        text = f"It bears on {subject.listed(waived)}. Each sheet names the waiver and its author."
+        yield Paragraph(text, "A requirement has been relaxed.")
+    if by_persona := [p for p in inside if subject.standing(p).state == "persona"]:
+        text = f"That is so for {subject.listed(by_persona)}. A persona is a program."
+        yield Paragraph(text, "Some approvals are a persona's, not a person's.")
+    if inside:
+        text = (
+            "Nine times in ten the result is above the downside, if the ranges hold. "
+            "A quoted clause shows what governs a change; it does not prove compliance."
+        )
+        yield Paragraph(text, "These are estimates.")
+    else:
+        yield from map(Paragraph, subject.run.record.lacks)

@@ -1,0 +1,201 @@
+"""What a report is about: a run, what it was made from, and what experts have said of it."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+from typing import Self
+
+from okf_tools.concepts import Concept
+from okf_tools.errors import BadInput
+from okf_tools.git import Repo
+from sluice.proposals.measure import Kind
+from sluice.proposals.proposal import Proposal, Saving
+from sluice.recall.memory import standing_of
+from sluice.report.document import Figure, Link, Tag
+from sluice.report.standing import Standing, State, today
+from sluice.review.desk import Desk
+from sluice.runs import store
+from sluice.runs.artefacts import Run
+from sluice.validator.totals import Total, total
+from sluice_gate import policy, schedule
+from sluice_gate.layout import POLICY, SCHEDULE
+from sluice_gate.schedule import Line
+
+KINDS: dict[Kind, str] = {"design": "Design savings", "price": "Price findings"}
+
+# F, since P10 is a percentile.
+_LETTERS: dict[Kind, str] = {"design": "D", "price": "F"}
+_NAMED = re.compile(r"\b[0-9a-f]{12}\b")
+_MOST_NAMED = 8
+
+
+@dataclass(frozen=True)
+class Since:
+    """What has happened after the run was recorded."""
+
+    verdicts: Mapping[str, Standing] = field(default_factory=dict)
+    latest_run: str = ""
+    schedule_changed: bool = False
+    signed: bool = False
+
+
+@dataclass(frozen=True)
+class Subject:
+    repo: Repo
+    run: Run
+    since: Since | None = None
+    """None for the report that a run stores, which reads only the commits that it pins."""
+
+    @classmethod
+    def today(cls, repo: Repo, run_id: str | None = None) -> Self:
+        """Of the latest run, unless one is named."""
+        desk = Desk(repo)
+        latest = latest_run(repo, desk.output)
+        run = store.load(repo, run_id or latest, desk.output)
+        schedules = {repo.id_of(f"{at}:{SCHEDULE}") for at in (desk.tip, run.record.wiki)}
+        return cls(
+            repo, run, Since(today(desk, run), latest, len(schedules) > 1, desk.policy.signed)
+        )
+
+    def read(self, path: str) -> bytes | None:
+        return self.repo.read(f"{self.run.record.wiki}:{path}")
+
+    def page(self, path: str) -> Concept:
+        return Concept.salvage(path, self.read(path) or b"")
+
+    @cached_property
+    def schedule(self) -> Mapping[str, Line]:
+        table = self.read(SCHEDULE)
+        if table is None:
+            raise BadInput(
+                f"Run {self.run.id} was made from wiki commit {self.run.record.wiki[:10]}, which "
+                "this clone lacks. Fetch it with `sluice sync`."
+            )
+        return schedule.parse(table)
+
+    @cached_property
+    def policy(self) -> policy.Policy:
+        return policy.parse(self.read(POLICY))
+
+    @property
+    def signed(self) -> bool:
+        return self.since.signed if self.since else self.policy.signed
+
+    @property
+    def currency(self) -> str:
+        return self.run.record.currency
+
+    @property
+    def awarded(self) -> bool:
+        return self.run.record.terms.stage == "awarded"
+
+    @cached_property
+    def ranked(self) -> dict[Kind, list[Proposal]]:
+        """The validated proposals, largest first."""
+        validated = (p for p in self.run.proposals.values() if p.outcome == "validated")
+        best = sorted(validated, key=lambda p: -float(saving(p).nominal) * trust(p))
+        return {kind: [p for p in best if p.kind == kind] for kind in KINDS}
+
+    @cached_property
+    def refs(self) -> dict[str, str]:
+        """D1, D2 and F1, F2, by proposal id."""
+        return {
+            proposal.id: f"{_LETTERS[kind]}{rank}"
+            for kind, proposals in self.ranked.items()
+            for rank, proposal in enumerate(proposals, 1)
+        }
+
+    def total(self, kind: Kind) -> Total:
+        return self.run.package.design if kind == "design" else self.run.package.price
+
+    def packaged(self, kind: Kind, *states: State) -> list[Proposal]:
+        inside = (p for p in self.ranked[kind] if p.id in self.run.packaged)
+        return [p for p in inside if not states or self.standing(p).state in states]
+
+    def standing(self, proposal: Proposal) -> Standing:
+        later = self.since and self.since.verdicts.get(proposal.id)
+        return later or Standing.recorded(proposal)
+
+    def worth(self, proposals: Sequence[Proposal]) -> Decimal:
+        """What some of the package's proposals, all of one kind, come to without overlaps."""
+        if proposals and self.total(proposals[0].kind).overlap:
+            terms, correlation = self.run.record.terms, self.policy.tolerances.correlation
+            return total(proposals, terms, correlation).nominal
+        return sum((saving(proposal).nominal for proposal in proposals), Decimal(0))
+
+    def cents(self, value: Decimal | None, signed: bool = False) -> Figure | None:
+        digits = self.run.record.terms.money.digits
+        return None if value is None else Figure(value, digits, signed=signed)
+
+    def money(self, value: Decimal) -> str:
+        return f"{Figure(value)} {self.currency}"
+
+    def ref(self, proposal: Proposal) -> Link:
+        return Link(self.refs[proposal.id], proposal.id)
+
+    def name(self, proposal: Proposal) -> str:
+        return f"{self.refs.get(proposal.id, '')} {title(proposal)}".strip()
+
+    def listed(self, proposals: Iterable[Proposal]) -> str:
+        """`D1, D2 and D5`."""
+        refs = [self.refs[proposal.id] for proposal in proposals]
+        if len(refs) > _MOST_NAMED:
+            refs[_MOST_NAMED - 1 :] = [f"{len(refs) - _MOST_NAMED + 1} more"]
+        return " and ".join(filter(None, (", ".join(refs[:-1]), *refs[-1:])))
+
+    def with_refs(self, text: str) -> str:
+        """A recorded reason, with this report's names for the proposals that it mentions."""
+        for key in _NAMED.findall(text):
+            if ref := self.refs.get(key):
+                text = text.replace(f"{self.run.proposals[key].approach} ({key})", key)
+                text = text.replace(key, ref)
+        return text
+
+    def tags(self, proposal: Proposal) -> tuple[Tag, ...]:
+        if proposal.outcome != "validated":
+            return (Tag(proposal.outcome.capitalize(), "bad"),)
+        return (self.standing(proposal).tag, *self.cautions(proposal))
+
+    def cautions(self, proposal: Proposal) -> tuple[Tag, ...]:
+        holds = {
+            "Assumed": proposal.assumed,
+            "Waiver": proposal.waivers,
+            "Left out": proposal.id not in self.run.packaged,
+            "Ranked down": trust(proposal) < 1,
+        }
+        return tuple(Tag(name, "caution") for name, found in holds.items() if found)
+
+
+def latest_run(repo: Repo, output: str | None = None) -> str:
+    runs = store.run_ids(repo, output)
+    if not runs:
+        raise BadInput("This bundle has no run yet. Make one with `sluice run`.")
+    return runs[-1]
+
+
+def saving(proposal: Proposal) -> Saving:
+    assert proposal.saving
+    return proposal.saving
+
+
+def trust(proposal: Proposal) -> float:
+    """An expert's approval outweighs the rejections of its like."""
+    return 1 if proposal.judged else standing_of(proposal.earlier)
+
+
+def title(proposal: Proposal) -> str:
+    """A price finding is known by its line, since they all say the same of it."""
+    if proposal.approach.startswith(("price-", "approved-")) and proposal.kind == "price":
+        return (
+            "; ".join(
+                f"{line.description or line.code} (line {line.line})" for line in proposal.lines
+            )
+            or proposal.text
+        )
+    return proposal.text
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
