@@ -1,15 +1,23 @@
 """The base of every checked value, and how a value that fails its check is explained."""
 
-from typing import Annotated, Self, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, GetJsonSchemaHandler, ValidationError
 
 from okf_tools.errors import BadInput
 
 T = TypeVar("T")
 
+
+class _OrItsItem:
+    def __get_pydantic_json_schema__(self, core: Any, describe: GetJsonSchemaHandler) -> Any:
+        many = describe(core)
+        return {"anyOf": [many, many["items"]]} if describe.mode == "validation" else many
+
+
 OneOrMore = Annotated[
     tuple[T, ...],
+    _OrItsItem(),
     BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value]),
 ]
 """A list that may be typed as its single item."""

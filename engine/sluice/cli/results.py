@@ -28,7 +28,7 @@ def show_run(recorded: Recorded, where: str = "") -> None:
             say(_total(getattr(run.package, kind)))
     if others := [row for row in run.coverage.rows if _why_not(row, run)]:
         say("\nNot put forward")
-        rows = ((r.approach, (r.reason and r.outcome) or r.status, _why_not(r, run)) for r in others)
+        rows = ((r.approach, _outcome(r), _why_not(r, run)) for r in others)
         table(("Approach", "Outcome", "Why"), rows)
     if not run.coverage.rows:
         say("No method fits a line of the schedule, and no price stands out. Try --mandate FILE.")
@@ -78,6 +78,10 @@ def _cells(proposal: Proposal, run: Run) -> tuple[str, ...]:
 def _total(total: Total) -> str:
     assumed = f", of which {total.assumed:,.0f} rests on assumed ranges" if total.assumed else ""
     return f"Together: {total.nominal:,.0f} (P10 {total.p10:,.0f}, P90 {total.p90:,.0f}){assumed}."
+
+
+def _outcome(row: Row) -> str:
+    return row.outcome if row.outcome and row.reason else row.status
 
 
 def _why_not(row: Row, run: Run) -> str:

@@ -8,7 +8,14 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    StringConstraints,
+    WithJsonSchema,
+    model_validator,
+)
 
 from okf_tools.errors import BadInput
 from sluice.models import Model, OneOrMore
@@ -50,7 +57,7 @@ class StatedChange(Model):
     """One change as an expert writes it. What is left out, Sluice looks up or asks for."""
 
     lever: Annotated[Lever, AnyCase]
-    line: Name | None = None
+    line: Annotated[Name, WithJsonSchema({"type": ["string", "integer"]})] | None = None
     code: Name | None = None
     quantity: Decimal | None = None
     unit_price: Decimal | None = None
