@@ -65,6 +65,11 @@ class Commit(NamedTuple):
     """When it was committed, in seconds since 1970."""
     message: str
 
+    @property
+    def parent(self) -> str | None:
+        """The first."""
+        return self.parents[0] if self.parents else None
+
 
 class Move(NamedTuple):
     """A branch, where it goes, and where it must still be. `old` is None for a new branch."""
@@ -131,6 +136,7 @@ class Repo:
         self.root = self.root.joinpath(*up).resolve()
         self._reading = threading.Lock()
         self._lock_descriptor: int | None = None
+        self._compared: dict[tuple[str | None, str], list[Difference]] = {}
 
     @classmethod
     def create(cls, path: Path, branch: str) -> Self:
@@ -203,67 +209,70 @@ class Repo:
         return {path: Entry(mode, oid) for (mode, oid, _), path in _records(listing)}
 
     def differences(self, old: str, new: str) -> list[Difference]:
+        if (old, new) in self._compared:
+            return list(self._compared[old, new])
         return _differences(self.run("diff-tree", *_RAW, old, new))[0]
 
     def changes(
         self, pairs: Sequence[tuple[str | None, str]], *folders: str
     ) -> list[list[Difference]]:
-        """The differences of many pairs of commits, old then new, from one process."""
+        """The differences of many pairs of commit ids, old then new, from one process.
+
+        `differences` answers from the latest such call, so a walk of history starts git once.
+        """
         lines = "".join(f"{new} {old or ''}".rstrip() + "\n" for old, new in pairs).encode()
         query = ("diff-tree", "--stdin", "--always", "--root", *_RAW, "--")
         tops = [f":(top){folder}" for folder in folders]
-        return _differences(self.run(*query, *tops, stdin=lines))[1:] if pairs else []
+        found = _differences(self.run(*query, *tops, stdin=lines))[1:] if pairs else []
+        if not folders:
+            self._compared = dict(zip(pairs, found, strict=True))
+        return found
 
     def first_parents(self, tip: str, since: str | None = None) -> list[Commit]:
         """The first-parent line up to `tip`, oldest first, without what `since` can reach."""
         beyond = [f"^{since}"] if since else []
         ids = self.text("rev-list", "--first-parent", "--reverse", tip, *beyond, "--").split()
-        return [self.read_commit(oid) for oid in ids]
+        return self.read_commits(ids)
+
+    def read_commits(self, ids: Sequence[str]) -> list[Commit]:
+        return list(map(_commit, ids, self.read_many(ids)))
 
     def read_commit(self, oid: str) -> Commit:
-        """A commit as it is stored, whatever grafts or a shallow clone say of its parents."""
+        """As it is stored, whatever grafts or a shallow clone say of its parents."""
         data = self.read(oid)
         if data is None:
             raise GitFailed("cat-file", f"commit {oid} is missing; fetch it, or run `git fsck`")
-        header, _, message = data.decode(errors="replace").partition("\n\n")
-        fields: dict[str, list[str]] = {"parent": [], "author": [], "committer": [], "tree": []}
-        for name, _, value in (line.partition(" ") for line in header.split("\n")):
-            fields.get(name, []).append(value)
-        author = _AUTHOR.search(" ".join(fields["author"]))
-        time = _TIME.search(" ".join(fields["committer"]))
-        return Commit(
-            oid,
-            fields["tree"][0],
-            tuple(fields["parent"]),
-            author[1] if author else "",
-            int(time[1]) if time else 0,
-            message,
-        )
+        return _commit(oid, data)
 
     def read(self, name: str) -> bytes | None:
         """The bytes of an object, named by its id or as `commit:path`. None if there is none."""
-        return self._ask(name)[1]
+        return self._ask(b"contents", name)[1]
 
     def id_of(self, name: str) -> str | None:
         """The id of the object that `commit:path` names. None if there is none."""
-        return self._ask(name)[0]
+        return self._ask(b"info", name)[0]
 
-    def _ask(self, name: str) -> tuple[str, bytes] | tuple[None, None]:
+    def _ask(self, what: bytes, name: str) -> tuple[str | None, bytes | None]:
         if "\n" in name:
             return None, None
         with self._reading:
             ask, answer = self._reader.stdin, self._reader.stdout
             assert ask is not None
             assert answer is not None
-            ask.write(os.fsencode(name) + b"\n")
+            ask.write(b"%s %s\n" % (what, os.fsencode(name)))
             ask.flush()
             header = answer.readline().split()
             if not header:
-                raise GitFailed("cat-file", f"it stopped while reading {name}; run `git fsck`")
+                raise GitFailed(
+                    "cat-file",
+                    f"it stopped while reading {name}. It needs git 2.38 and sound objects",
+                )
             if not header[-1].isdigit():
                 return None, None
-            data = answer.read(int(header[-1]))
-            answer.read(1)
+            data = None
+            if what == b"contents":
+                data = answer.read(int(header[-1]))
+                answer.read(1)
             return header[0].decode(), data
 
     def read_many(self, ids: Iterable[str]) -> Iterator[bytes]:
@@ -282,7 +291,7 @@ class Repo:
     @cached_property
     def _reader(self) -> subprocess.Popen[bytes]:
         pipe = subprocess.PIPE
-        command = [*_GIT, "cat-file", "--batch"]
+        command = [*_GIT, "cat-file", "--batch-command"]
         env = {**_unlocated(), **self._located}
         process = subprocess.Popen(command, cwd=self.root, env=env, stdin=pipe, stdout=pipe)
         weakref.finalize(self, process.communicate)
@@ -381,6 +390,23 @@ class Repo:
                     continue
                 return new
         raise BranchMoved(f"{branch} kept moving through {_ATTEMPTS} attempts. Try again.")
+
+
+def _commit(oid: str, data: bytes) -> Commit:
+    header, _, message = data.decode(errors="replace").partition("\n\n")
+    fields: dict[str, list[str]] = {"parent": [], "author": [], "committer": [], "tree": []}
+    for name, _, value in (line.partition(" ") for line in header.split("\n")):
+        fields.get(name, []).append(value)
+    author = _AUTHOR.search(" ".join(fields["author"]))
+    time = _TIME.search(" ".join(fields["committer"]))
+    return Commit(
+        oid,
+        fields["tree"][0],
+        tuple(fields["parent"]),
+        author[1] if author else "",
+        int(time[1]) if time else 0,
+        message,
+    )
 
 
 def _records(listing: bytes) -> Iterator[tuple[list[str], str]]:

@@ -70,8 +70,7 @@ class Addition:
 
 def _whole_run(added: Addition) -> Iterator[Violation]:
     folder = "/".join(added.path.split("/")[:2])
-    parents = added.record.history[added.commit]
-    if any(added.record.repo.id_of(f"{parent}:{folder}") for parent in parents):
+    if any(added.record.has(parent, folder) for parent in added.record.history[added.commit]):
         yield Violation("changed-run", added.path, "a run is written once, in one commit.")
 
 

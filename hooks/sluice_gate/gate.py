@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from okf_tools.errors import BadInput
 from okf_tools.git import Repo
 from sluice_gate import tree_rules, verdict_rules
+from sluice_gate.layout import POLICY
 from sluice_gate.record import Record
 from sluice_gate.step import Step, Wiki
 from sluice_gate.violations import Violation
@@ -43,19 +44,21 @@ def judge_move(
     if new is None:
         return [Violation("deleted-branch", "", "`wiki` is never deleted or renamed.")]
     line = repo.first_parents(new, old)
-    if not line or list(line[0].parents[:1]) != ([old] if old else []):
+    if not line or line[0].parent != old:
         rule, problem = ("not-forward", _BACKWARD) if old else ("shallow", _SHALLOW)
         return [Violation(rule, "", problem, new)]
     wiki, record, found = Wiki(repo), Record(repo, outputs), []
-    parents = [old, *(commit.id for commit in line[:-1])]
-    changes = repo.changes(list(zip(parents, (commit.id for commit in line), strict=True)))
-    for parent, commit, changed in zip(parents, line, changes, strict=True):
+    steps = [(commit.parent, commit.id) for commit in line]
+    ruling = old or line[0].id
+    for commit, changes in zip(line, repo.changes(steps), strict=True):
         try:
-            step = Step(wiki, record, commit, changed, wiki.policy(parent or commit.id), proves)
+            step = Step(wiki, record, commit, changes, wiki.policy(ruling), proves)
             problems = [problem for rule in RULES for problem in rule(step)]
         except BadInput as error:
             problems = [Violation("unreadable", "", str(error))]
         found += [problem._replace(commit=commit.id) for problem in problems]
+        if any(change.path == POLICY for change in changes):
+            ruling = commit.id
     return found
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TypeVar
 
 import msgspec
@@ -49,6 +49,8 @@ class Record:
     def __init__(self, repo: Repo, tips: Sequence[str] | None = None) -> None:
         self.repo = repo
         self.tips = layout.known_tips(repo, layout.OUTPUT) if tips is None else tips
+        self.has = cache(lambda commit, path: repo.id_of(f"{commit}:{path}") is not None)
+        self._held: dict[tuple[str, str, str], Held] = {}
 
     @cached_property
     def history(self) -> dict[str, list[str]]:
@@ -59,12 +61,10 @@ class Record:
         history, ours = {}, set(self.tips)
         for commit, *parents in map(str.split, listing.splitlines()):
             if commit in ours:
-                history[commit] = parents[:1] + [p for p in parents[1:] if not self._is_review(p)]
+                joined = [parent for parent in parents[1:] if not self.has(parent, layout.POLICY)]
+                history[commit] = parents[:1] + joined
                 ours.update(history[commit])
         return history
-
-    def _is_review(self, commit: str) -> bool:
-        return self.repo.id_of(f"{commit}:{layout.POLICY}") is not None
 
     @cached_property
     def _rejections(self) -> dict[str, set[str]]:
@@ -80,6 +80,12 @@ class Record:
 
     def proposal(self, verdict: Verdict) -> Held:
         """The validated proposal that the verdict is about."""
+        key = verdict.run_commit, verdict.run, verdict.proposal
+        if key not in self._held:
+            self._held[key] = self._look_up(verdict)
+        return self._held[key]
+
+    def _look_up(self, verdict: Verdict) -> Held:
         if verdict.run_commit not in self.history:
             raise BadInput(
                 f"{verdict.path}: `output` does not hold the commit of run {verdict.run}. "

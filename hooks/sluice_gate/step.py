@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 
 from okf_tools.git import Commit, Difference, Repo
 from sluice_gate import policy, schedule
@@ -13,15 +12,17 @@ from sluice_gate.schedule import Line
 
 
 class Wiki:
-    """The policy and the schedule of any commit. Each version is parsed once."""
+    """The policy and the schedule of any commit, remembered so that a walk need not ask twice."""
 
     def __init__(self, repo: Repo) -> None:
         self.repo = repo
-        self._policy = cache(policy.parse)
+        self._policies: dict[str, Policy] = {}
         self._schedules: dict[str | None, dict[str, Line]] = {None: {}}
 
     def policy(self, commit: str) -> Policy:
-        return self._policy(self.repo.read(f"{commit}:{POLICY}"))
+        if commit not in self._policies:
+            self._policies[commit] = policy.parse(self.repo.read(f"{commit}:{POLICY}"))
+        return self._policies[commit]
 
     def changed_lines(self, commit: str, held: Held) -> list[str]:
         """The proposal's lines that the schedule no longer has as they stood."""
@@ -48,7 +49,7 @@ class Step:
 
     @property
     def parent(self) -> str | None:
-        return self.commit.parents[0] if self.commit.parents else None
+        return self.commit.parent
 
     def verdicts(self) -> Iterator[Difference]:
         return (change for change in self.changes if among_verdicts(change.path))

@@ -14,7 +14,7 @@ def test_a_draft_shows_the_line_the_change_the_figures_and_the_clause(road):
     draft = road.show(road.path(), "review/r1")
     for shown in (
         "| 1 | 203-1 | Excavation, area 1 | 5,000 CYS | 20.00 | 100,000.00 | 90,000.00 |",
-        "by 10% (5 to 60). Stated by an expert",
+        "by 10% (5 to 60). *Stated by an expert",
         "| 10,000.00 |",
         "> Excavation and subbase shall be finished",
     ):

@@ -10,7 +10,7 @@ from okf_tools.git import Repo
 from sluice.review.merging import merged_tree
 from sluice_gate.appending import Policies, judge_output
 from sluice_gate.gate import judge_move
-from sluice_gate.layout import OUTPUT, VERDICTS, WIKI, known_tips, newest_tip
+from sluice_gate.layout import OUTPUT, POLICY, VERDICTS, WIKI, known_tips, newest_tip
 from sluice_gate.step import Wiki
 from sluice_gate.verdict import Verdict
 from sluice_gate.violations import Violation
@@ -61,9 +61,9 @@ def audit(repo: Repo, recompute: bool = False) -> Audit:
     for output in repo.text("merge-base", "--independent", *outputs).split():
         found.violations += judge_output(repo, None, output, Policies(repo, tip))
     wiki, faulty = Wiki(repo), {(each.commit, each.path) for each in found.violations}
-    for parent, commit, verdict in _promoted(repo, line):
+    for ruling, commit, verdict in _promoted(repo, line):
         with suppress(BadInput):
-            policy = wiki.policy(parent)
+            policy = wiki.policy(ruling)
             found.verdicts += 1
             found.unproven += not policy.signed or (commit, verdict.path) in faulty
             found.by_personas += policy.is_persona(verdict.reviewer)
@@ -76,12 +76,17 @@ def audit(repo: Repo, recompute: bool = False) -> Audit:
 
 
 def _promoted(repo: Repo, line: list[str]) -> Iterator[tuple[str, str, Verdict]]:
-    """Each readable verdict with its step. The gate has reported the others."""
-    steps = list(pairwise(line))
-    for (parent, commit), changes in zip(steps, repo.changes(steps, VERDICTS), strict=True):
-        for path, _, new in changes:
-            with suppress(BadInput):
-                yield parent, commit, Verdict.parse(path, (new and repo.read(new.id)) or b"")
+    """Each readable verdict, after the commit whose policy it passed under and its own."""
+    steps, ruling, written = list(pairwise(line)), line[0], []
+    for (_, commit), changes in zip(steps, repo.changes(steps, VERDICTS, POLICY), strict=True):
+        files = [(path, new.id) for path, _, new in changes if new and new.mode.startswith("100")]
+        written += [(ruling, commit, path, blob) for path, blob in files if path != POLICY]
+        if any(change.path == POLICY for change in changes):
+            ruling = commit
+    contents = repo.read_many(blob for *_, blob in written)
+    for (ruling, commit, path, _), data in zip(written, contents, strict=True):
+        with suppress(BadInput):  # the gate has reported it
+            yield ruling, commit, Verdict.parse(path, data)
 
 
 def _recompute(repo: Repo, commit: str, verdict: Verdict, found: Audit) -> None:

@@ -64,7 +64,7 @@ class Joiner:
         if self._without_a_merge(WIKI, ours, theirs) == theirs:
             return theirs
         steps, record = self.repo.first_parents(ours, theirs), Record(self.repo, [output])
-        if steps[0].parents[:1] == (theirs,):
+        if steps[0].parent == theirs:
             return ours
         try:
             tip = theirs

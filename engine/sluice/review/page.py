@@ -47,10 +47,10 @@ _KINDS = {
     "budget to release; after award, a question to ask.",
 }
 _BASES = {
-    "history": "From earlier prices",
-    "method": "From the method",
-    "expert": "Stated by an expert",
-    "assumed": "**Assumed**",
+    "history": "*From earlier prices.*",
+    "method": "*From the method.*",
+    "expert": "*Stated by an expert.*",
+    "assumed": "**Assumed.**",
 }
 
 
@@ -124,15 +124,14 @@ def _changes(proposal: Proposal, currency: str) -> Iterator[str]:
         ]
         header = "Line | Code | Description | Quantity | Unit price | Amount | After"
         yield _table(header, "|---|---|---|--:|--:|--:|--:|", rows)
+    sources = (change.range.source for change in proposal.changes if change.range)
+    yield from (escape(source) for source in dict.fromkeys(sources) if source)
     if proposal.method:
         yield f"It applies the method {_link(proposal.method, proposal.method)}."
 
 
 def _basis(change: Change) -> str:
-    if change.range is None:
-        return ""
-    source = escape(change.range.source).rstrip(".")
-    return f"{_BASES[change.range.basis]}{f': {source}' if source else ''}."
+    return _BASES[change.range.basis] if change.range else ""
 
 
 def _link(text: str, path: str) -> str:

@@ -40,7 +40,9 @@ class Register:
         self.policies = [filed.blob for filed in changed if filed.path == layout.POLICY]
         self.promoted = [filed for filed in changed if filed.path != layout.POLICY]
         history = Record(repo, [output]).history
-        own = [repo.read_commit(c) for c in reversed(history) if len(history[c]) < 2]
+        own = repo.read_commits(
+            [commit for commit in reversed(history) if len(history[commit]) < 2]
+        )
         self.rejected = list(dict.fromkeys(_written(repo, own, layout.REJECTIONS)))
         # Once the wiki has a verdict on a measure, every later one replaces it there. So its
         # file is later than any rejection on `output`, whatever the clocks said.
@@ -56,7 +58,7 @@ class Register:
 
 
 def _written(repo: Repo, commits: list[Commit], *folders: str) -> Iterator[Filed]:
-    pairs = [(commit.parents[0] if commit.parents else None, commit.id) for commit in commits]
+    pairs = [(commit.parent, commit.id) for commit in commits]
     for commit, changes in zip(commits, repo.changes(pairs, *folders), strict=True):
         yield from (Filed(commit.time, path, new.id) for path, _, new in changes if new)
 
