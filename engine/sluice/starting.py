@@ -41,13 +41,16 @@ def init(
     currency: str = "USD",
     files: Mapping[str, bytes] | None = None,
     starter_methods: bool = True,
+    terms: Mapping[str, object] | None = None,
 ) -> Repo:
-    """`files` go into the first commit, over the starter ones."""
+    """`files` go into the first commit, over the starter ones. `terms` go into project.md."""
     code = Currency.of(currency).code
     if folder.exists() and (not folder.is_dir() or (folder / ".git").exists()):
         raise BadInput(f"{folder} is a file or a git repository already. Choose a new folder.")
     title = folder.resolve().name
     project = _PROJECT.format(title=frontmatter.inline(title), format=FORMAT, currency=code)
+    for key, value in (terms or {}).items():
+        project = frontmatter.set_value(project, key, value)
     methods = sorted((SHARED / "methods").glob("*.md")) if starter_methods else []
     starter = {
         "index.md": frontmatter.compose({"okf_version": "0.2"}, "").encode(),

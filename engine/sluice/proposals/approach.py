@@ -126,17 +126,17 @@ class Mandate(Model):
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        table = _load(path, tomllib.loads, "TOML")
+        table = load_file(path, tomllib.loads, "TOML")
         require_format(table.get("format", FORMAT), str(path))
         return cls.read(table, str(path))
 
 
 def load_outside(path: Path) -> object:
     """An outside proposal, unchecked: its shape is the validator's first stage."""
-    return _load(path, json.loads, "JSON")
+    return load_file(path, json.loads, "JSON")
 
 
-def _load(path: Path, parse: Callable[..., Any], language: str) -> Any:
+def load_file(path: Path, parse: Callable[..., Any], language: str) -> Any:
     if path.stat().st_size > MAX_BYTES:
         raise BadInput(f"{path} is over {MAX_BYTES // 10**6} MB. Split it.")
     try:
