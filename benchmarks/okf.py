@@ -77,6 +77,30 @@ class Bench:
             yield Figure(f"{name}, ten times the files, memory", large.megabytes, "MB")
 
 
+def fidelity(folder: Path) -> Iterator[Figure]:
+    """Every real file: are its links those of markdown-it-py, and does it survive an edit?"""
+    from markdown_it import MarkdownIt
+
+    from okf_tools import frontmatter, markdown
+
+    reference = MarkdownIt("commonmark").enable("table")
+    reference.normalizeLink = lambda url: url
+    reference.validateLink = lambda url: True
+    files = list(folder.rglob("*.md"))
+    disagree = altered = 0
+    for file in files:
+        text = file.read_bytes().decode()
+        document = frontmatter.parse(text)
+        body = document.body.replace("[^", "(^")  # markdown-it knows no footnotes.
+        tokens = (token for block in reference.parse(body) for token in block.children or ())
+        theirs = [t.attrs.get("href", t.attrs.get("src")) for t in tokens if t.tag in ("a", "img")]
+        ours = [link.target for link in markdown.outline(body).links]
+        disagree += ours != [target for target in theirs if target is not None]
+        altered += frontmatter.set_value(text, "x-seen", 1).replace("x-seen: 1\n", "") != text
+    yield Figure(f"Of {len(files):,} files, links differ from markdown-it-py's", disagree, "", "0")
+    yield Figure(f"Of {len(files):,} files, an edit changes other bytes", altered, "", "0")
+
+
 def figures() -> Iterator[Figure]:
     if not shutil.which(PEER):
         raise SystemExit(f"{PEER} is not on PATH. It needs Python 3.12: `pip install {PEER}`.")
@@ -93,6 +117,7 @@ def figures() -> Iterator[Figure]:
         yield from bench.beside_the_peer("`diff`, old to new", 2.5, bench.forget, "diff", *folders)
         yield from bench.beside_the_peer("`search`, warm", 0.75, lambda: None, "search", QUERY)
         yield from bench.at_ten_times_the_size()
+        yield from fidelity(bench.scratch / "old")  # Last, since it makes this process large.
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import time
 import zlib
 from contextlib import suppress
 from functools import cache
@@ -13,6 +14,8 @@ import msgspec
 import platformdirs
 
 T = TypeVar("T")
+
+_KEPT_SECONDS = 30 * 24 * 3600
 
 
 def location(kind: str, *about: object) -> Path:
@@ -46,13 +49,23 @@ def store(file: Path, value: object) -> None:
     draft = file.with_suffix(f".{os.urandom(8).hex()}")
     try:
         data = msgspec.msgpack.encode(value)
-        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_room(file)
         with draft.open("wb") as out:
             out.writelines([_seal(data), data])
         draft.replace(file)
     except OSError:
         with suppress(OSError):
             draft.unlink()
+
+
+def make_room(file: Path) -> None:
+    """Make the folder. Each new cache clears out those that have not been written for a month."""
+    if not file.exists():
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for other in os.scandir(file.parent):
+            with suppress(OSError):
+                if other.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                    os.unlink(other)
 
 
 def _seal(data: bytes | memoryview) -> bytes:

@@ -53,8 +53,9 @@ def resolve(source: str, target: str) -> str | None:
     return "" if path == "." else path
 
 
-def fragment(target: str) -> str:
-    return unquote(target.partition("#")[2])
+def anchor(target: str) -> str:
+    """What follows the `#`, as it is compared. GitHub ignores case, and adds a prefix of its own."""
+    return unquote(target.partition("#")[2]).lower().removeprefix("user-content-")
 
 
 def encode(path: str) -> str:

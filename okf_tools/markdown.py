@@ -141,9 +141,9 @@ def slugs(headings: Iterable[str]) -> Iterator[str]:
 
 
 def anchors(headings: Collection[str]) -> set[str]:
-    """Their slugs, and the ids that some give themselves with `{#id}`."""
+    """Their slugs, the ids that some give themselves with `{#id}`, and the top of the page."""
     given = (_GIVEN_ID.search(heading) for heading in headings if heading.endswith("}"))
-    return {*slugs(headings), *(found[1].lower() for found in given if found)}
+    return {"", "top", *slugs(headings), *(found[1].lower() for found in given if found)}
 
 
 def escape(text: str) -> str:

@@ -39,6 +39,16 @@ def _adopt(work: Callable[[Any], Any]) -> None:
     _work = work
     gc.disable()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers for an interrupt.
+    threading.Thread(target=_end_with_the_parent, daemon=True).start()
+
+
+def _end_with_the_parent() -> None:
+    """A worker whose parent was killed would wait for work for ever, and hold its output open."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _do(batch: Sequence[Any]) -> Any:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any
 
 import pyromark
@@ -18,7 +19,7 @@ _DESTINATION = re.compile(
 
 
 def relink_body(path: str, body: str, retarget: Retarget) -> str:
-    source = body.encode()
+    source, retarget = body.encode(), cache(retarget)
     found = markdown.outline(body).links
     definitions: Any = pyromark.reference_definitions(body, options=markdown.OPTIONS)
     spans = [(link.target, link.start, link.end) for link in found]
@@ -62,10 +63,16 @@ def relink_fields(path: str, text: str, retarget: Retarget) -> str:
 def _destinations(source: bytes, start: int, end: int, target: str) -> Iterator[tuple[int, int]]:
     """Where `target` is written in a link. The last place comes first: an image may be inside."""
     for opening in reversed(list(_OPENING.finditer(source, start, end))):
-        if written := _DESTINATION.match(source, opening.end(), end):
-            read = markdown.outline(f"[]({written[0].decode()})").links
-            if read and read[0].target == target:
-                yield written.span()
+        written = _DESTINATION.match(source, opening.end(), end)
+        if written and _unescaped(written[0].decode()) == target:
+            yield written.span()
+
+
+def _unescaped(written: str) -> str | None:
+    if not re.search(r"[\\<&]", written):
+        return written
+    read = markdown.outline(f"[]({written})").links
+    return read[0].target if read else None
 
 
 def _written(target: str) -> str:

@@ -111,7 +111,7 @@ class Search:
     def _connect(self) -> sqlite3.Connection:
         if self._database is None:
             if self._file:
-                self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                cache.make_room(self._file)
             self._database = sqlite3.connect(
                 self._file or ":memory:",
                 timeout=_PATIENCE_SECONDS,

@@ -1,6 +1,7 @@
 """Rules that look across files. Each docstring is the rule's public description."""
 
 from functools import cache
+from itertools import chain
 
 from okf_tools import links, trust
 from okf_tools.check import drift
@@ -11,20 +12,18 @@ from okf_tools.concepts import INDEX
 
 def broken_link(survey: Survey) -> InBundle:
     """Each link and image leads to a file or a folder of the bundle."""
-    existing = survey.existing
-    for path, line, target, found in survey.links_where(lambda _, to: to not in existing):
-        if found is not None and found not in existing and not _is_hidden(found):
+    for path, line, target, found in survey.doubtful_links:
+        if found is not None and found not in survey.existing and not _is_hidden(found):
             yield path, line, f"{shown(target)} does not exist. Correct the link, or add the file."
 
 
 def broken_anchor(survey: Survey) -> InBundle:
     """Each `#anchor` is a heading or an HTML id of the file that it points into."""
-    anchors = cache(lambda path: survey.files[path].anchors() | {"", "top"})
-    for path, line, target, found in survey.links_where(lambda target, _: "#" in target):
-        if found in survey.files and survey.files[found].is_readable:
-            anchor = links.fragment(target).lower().removeprefix("user-content-")
-            if anchor not in anchors(found):
-                yield path, line, f"{shown(target)} names no heading. Correct what follows the #."
+    anchors = cache(lambda path: survey.files[path].anchors())
+    for path, line, target, found in survey.doubtful_links:
+        can_tell = found in survey.files and survey.files[found].is_readable
+        if can_tell and (target[0] == "#" or links.anchor(target) not in anchors(found)):
+            yield path, line, f"{shown(target)} names no heading. Correct what follows the #."
 
 
 def broken_path(survey: Survey) -> InBundle:
@@ -38,7 +37,7 @@ def broken_path(survey: Survey) -> InBundle:
 
 def outside_root(survey: Survey) -> InBundle:
     """No link or path leaves the bundle."""
-    leaving = [found[:3] for found in survey.links_where(lambda _, to: to is None)]
+    leaving = [link[:3] for link in survey.doubtful_links if link[3] is None]
     for path, summary in survey.files.items():
         for value, line in summary.path_fields:
             if survey.field_destination(path, value) is None:
@@ -75,10 +74,10 @@ def orphan(survey: Survey) -> InBundle:
     alone = {path for path in survey.concepts if not path.startswith(survey.unindexed)}
     reached: set[str] = set()
     # The indexes go first, because they usually settle it.
-    for path in sorted(survey.files, key=lambda path: not path.endswith(INDEX)):
+    for path in chain((folder + INDEX for folder in survey.by_folder), survey.files):
         if not alone:
             return
-        found = survey.leads_to(path)
+        found = survey.leads_to(path) if path in survey.files else set()
         reached |= found
         alone -= found
     for path in alone:

@@ -38,10 +38,9 @@ def outdated(survey: Survey) -> list[Outdated]:
     wrong: dict[tuple[str, str], Outdated] = {}
     right = set()
     for index in _indexes(survey):
-        destinations = survey.destinations[folder_of(index)]
         doubtful = []
         for entry in survey.files[index].entries:
-            path = destinations.get(entry[0]) or ""
+            path = survey.destination(index, entry[0]) or ""
             if (concept := survey.concepts.get(path)) and "#" not in entry[0]:
                 if entry[2] == concept.title and entry[3] == concept.description:
                     right.add((index, path))
@@ -102,7 +101,10 @@ def indexes_above(survey: Survey, path: str) -> Iterator[str]:
 
 def _left_out(survey: Survey, index: str, paths: list[str]) -> Iterator[Listing]:
     home = folder_of(index)
-    listed = {path.removesuffix(f"/{INDEX}") for path in survey.leads_to(index)}
+    listed = survey.leads_to(index)
+    if listed.issuperset(paths):
+        return
+    listed = {path.removesuffix(f"/{INDEX}") for path in listed}
     entered = {folder_of(path) for path in listed}
     missing: dict[str, None] = {}
     for path in paths:

@@ -14,6 +14,8 @@ _EMPTY = Document(None, {}, "", 1)
 
 
 def kind_of(path: str) -> Kind:
+    if not path.endswith((INDEX, LOG)):
+        return "concept"
     return "root index" if path == INDEX else _KINDS.get(path[path.rfind("/") + 1 :], "concept")
 
 

@@ -13,6 +13,8 @@ from okf_tools.concepts import MAX_BYTES, Concept
 from okf_tools.parallel import in_batches
 
 _HTML_ANCHOR = re.compile(r"""<[a-zA-Z][^<>]{0,500}?\s(?:id|name)=["']?([^\s"'<>]+)""")
+# Bytes newly parsed for each file of the bundle. Below it, parsing again is quicker than storing.
+_WORTH_STORING = 10
 
 
 class Summary(msgspec.Struct, array_like=True, frozen=True, gc=False):
@@ -25,8 +27,8 @@ class Summary(msgspec.Struct, array_like=True, frozen=True, gc=False):
     keys: str
     """The top-level keys, one on each line."""
     stale_after: tuple[str, int] | None
-    targets: tuple[str, ...]
-    """Of the links that are not URLs, but without those to an anchor that this file has."""
+    packed_targets: str
+    """One string loads quicker than many. A NUL parts them."""
     lines: tuple[int, ...]
     """The line of each target."""
     path_fields: tuple[tuple[str, int], ...]
@@ -36,6 +38,10 @@ class Summary(msgspec.Struct, array_like=True, frozen=True, gc=False):
     """Of an index: target, line, title and description."""
     problems: tuple[tuple[str, int, str], ...]
     """What the rules for single files found: rule, line and message."""
+
+    def targets(self) -> list[str]:
+        """Of the links that are not URLs, but without those to an anchor that this file has."""
+        return self.packed_targets.split("\0") if self.lines else []
 
     def anchors(self) -> set[str]:
         return markdown.anchors(self.headings.split("\n"))
@@ -48,8 +54,8 @@ def summarise(page: Page) -> Summary:
         headings += [f"{{#{name}}}" for name in _HTML_ANCHOR.findall(body)]
     inner = [link for link in page.outline.links if not links.is_external(link.target)]
     if any(link.target.startswith("#") for link in inner):
-        own = {f"#{anchor}" for anchor in markdown.anchors(headings)}
-        inner = [link for link in inner if link.target not in own]
+        own = markdown.anchors(headings)
+        inner = [k for k in inner if k.target[:1] != "#" or links.anchor(k.target) not in own]
     stale_after = concept.text("stale_after")
     listed = index_file.entries(body.encode(), page.outline) if "index" in page.kind else ()
     return Summary(
@@ -61,7 +67,7 @@ def summarise(page: Page) -> Summary:
         status=concept.status,
         keys="\n".join(page.fields),
         stale_after=(stale_after, page.line(("stale_after",))) if stale_after else None,
-        targets=tuple([link.target for link in inner]),
+        packed_targets="\0".join([link.target.replace("\0", "\ufffd") for link in inner]),
         lines=tuple([link.line for link in inner]),
         path_fields=tuple((path, page.line(keys)) for keys, path in links.path_fields(page.fields)),
         headings="\n".join(headings),
@@ -85,20 +91,22 @@ def summaries(bundle: Bundle, version: str, *, cached: bool) -> dict[str, Summar
             summary = known.get(oid + kind_of(path)) or summarise(
                 Page(data, kind_of(path), version)
             )
-            made.append((oid, len(data) <= MAX_BYTES, summary))
+            made.append((oid, len(data), summary))
         return msgspec.msgpack.encode(made)
 
     keys = {path: ids.get(path, "") + kind_of(path) for path in paths}
     missing = [path for path, key in keys.items() if key not in known]
-    decode = msgspec.msgpack.Decoder(list[tuple[str, bool, Summary]]).decode
+    decode = msgspec.msgpack.Decoder(list[tuple[str, int, Summary]]).decode
     made = (each for batch in in_batches(read, missing) for each in decode(batch))
-    learnt, had = {}, len(known)
-    for path, (oid, is_whole, summary) in zip(missing, made, strict=True):
+    learnt, parsed = {}, 0
+    for path, (oid, size, summary) in zip(missing, made, strict=True):
         keys[path] = oid + kind_of(path)
+        parsed += size * (keys[path] not in known)
         known[keys[path]] = summary
-        learnt |= {path: oid} if is_whole else {}
+        if size <= MAX_BYTES:
+            learnt[path] = oid
     bundle.remember(learnt)
-    if file and len(known) > had:
+    if file and parsed > _WORTH_STORING * len(keys):
         # Other revisions' summaries stay, until they outnumber those of this one.
         is_crowded = len(known) > 2 * len(keys)
         cache.store(file, {key: known[key] for key in keys.values()} if is_crowded else known)

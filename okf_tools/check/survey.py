@@ -1,13 +1,12 @@
 """A whole bundle as the rules see it: every file's summary, and where its links lead."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection
 from datetime import datetime
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from okf_tools import links
 from okf_tools.bundle import Bundle
-from okf_tools.concepts import is_concept_path
 from okf_tools.links import folder_of
 
 if TYPE_CHECKING:
@@ -32,7 +31,7 @@ class Survey:
     @cached_property
     def concepts(self) -> dict[str, "Summary"]:
         """The files that have a type."""
-        return {p: found for p, found in self.files.items() if found.type and is_concept_path(p)}
+        return {p: found for p, found in self.files.items() if found.type}
 
     @cached_property
     def existing(self) -> set[str]:
@@ -48,30 +47,30 @@ class Survey:
         return folders
 
     @cached_property
-    def destinations(self) -> dict[str, dict[str, str | None]]:
-        """For each folder, where each target in its files leads: a target is resolved once.
+    def _from_the_root(self) -> dict[str, str]:
+        """Each file by the plainest target that names it, which spares most links any work."""
+        return {f"/{p}": p for p in self.bundle.paths if not ("%" in p or "#" in p or "?" in p)}
 
-        A target that names only an anchor depends on its file, and stands here as the root.
-        """
-        return {
-            folder: {
-                target: "" if target[:1] in "#?" else links.resolve(f"{folder}_", target)
-                for target in set().union(*[summary.targets for summary in files.values()])
-            }
-            for folder, files in self.by_folder.items()
-        }
+    def destination(self, path: str, target: str) -> str | None:
+        return self._from_the_root.get(target) or links.resolve(path, target)
 
-    def links_where(
-        self, test: Callable[[str, str | None], object]
-    ) -> Iterator[tuple[str, int, str, str | None]]:
-        """The file, line, target and destination of each link that passes `test`."""
-        for folder, destinations in self.destinations.items():
-            chosen = {target for target, path in destinations.items() if test(target, path)}
-            for path, summary in self.by_folder[folder].items() if chosen else ():
-                if not chosen.isdisjoint(summary.targets):
-                    for target, line in zip(summary.targets, summary.lines, strict=True):
-                        if target in chosen:
-                            yield path, line, target, links.resolve(path, target)
+    @cached_property
+    def doubtful_links(self) -> list[tuple[str, int, str, str | None]]:
+        """The file, line, target and destination of each link that is dead or has an anchor."""
+        found, plain = [], set(self._from_the_root)
+        for files in self.by_folder.values():
+            good_here: set[str] = set()
+            for path, summary in files.items():
+                if plain.issuperset(targets := summary.targets()):
+                    continue
+                for target, line in zip(targets, summary.lines, strict=True):
+                    if target not in plain and target not in good_here:
+                        to = links.resolve(path, target)
+                        if to in self.existing and "#" not in target:
+                            good_here.add(target)
+                        else:
+                            found.append((path, line, target, to))
+        return found
 
     def field_destination(self, path: str, value: str) -> str | None:
         """Before 0.3, a path field that leads nowhere from its file may start at the root."""
@@ -84,6 +83,7 @@ class Survey:
     def leads_to(self, path: str) -> set[str]:
         """The paths that a file's links and path fields name, apart from its own."""
         summary = self.files[path]
-        found = set(map(self.destinations[folder_of(path)].__getitem__, summary.targets))
+        plain = self._from_the_root.get
+        found = {plain(target) or links.resolve(path, target) for target in summary.targets()}
         found.update(self.field_destination(path, value) for value, _ in summary.path_fields)
-        return {other for other in found if other not in (None, path) and other is not None}
+        return cast(set[str], found - {None, path})

@@ -85,6 +85,14 @@ def test_a_cache_that_cannot_be_written_changes_nothing(write, page, cache):
     assert (len(findings), len(hits)) == (1, 1)
 
 
+def test_a_new_cache_clears_out_those_long_unused(write, page, cache, tmp_path):
+    results(write({"a.md": page()}).root)
+    old = [file for file in cache.rglob("*") if file.is_file()]
+    os.utime(old[0], (0, 0))
+    results(write({"a.md": page()}, tmp_path / "other").root)
+    assert [file.exists() for file in old] == [False, True, True]
+
+
 def test_readers_of_different_revisions_share_one_cache(repo, page):
     trees = [repo.tree(repo.write_tree(None, {f"{w}.md": page("road").encode()})) for w in WORDS]
 

@@ -67,7 +67,7 @@ def test_the_snippet_is_the_passage_with_the_words(bundle):
 
 @pytest.mark.parametrize(
     "query",
-    ['"', "NOT OR (", "title:x*", "\x00", "\udcff", "x " * 9999, '12" ²', "___"],
+    ['"', "NOT OR (", "labels:x*", "\x00", "\udcff", "x " * 9999, '12" ²', "___"],
     ids=range(8),
 )
 def test_nothing_typed_is_an_operator(bundle, query):

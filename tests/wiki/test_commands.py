@@ -3,8 +3,11 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+
+from sluice.wiki.checking import ALL_RULES
 
 NOTE = "---\ntype: Note\n---\n"
 FILES = {
@@ -143,6 +146,13 @@ def test_search_show_and_graph(sluice, root):
     assert sluice(root, "graph", "--rev", "HEAD", "--json").json["edges"] == [
         {"from": "a.md", "to": "d/b.md"}
     ]
+
+
+def test_the_manual_has_every_rule_with_its_description():
+    manual = (Path(__file__).parents[2] / "docs" / "okf.md").read_text()
+    for rule in ALL_RULES:
+        assert f"| `{rule.name}` | {rule.usual}" in manual
+        assert rule.description in manual
 
 
 def test_a_plain_bundle_never_loads_pydantic(root):

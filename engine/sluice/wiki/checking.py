@@ -14,7 +14,6 @@ from okf_tools.check.table import BUNDLE_RULES, FILE_RULES, BundleRule
 from okf_tools.errors import BadInput
 from okf_tools.locating import Location
 from okf_tools.renames import renames
-from okf_tools.saving import save
 from sluice.wiki import rules, settings
 from sluice_gate.layout import POLICY
 
@@ -76,6 +75,8 @@ def report(
     severities = _severities(found.bundle)
     repairs = drift.repairs(found) if fix and severities.get("index-drift") != OFF else {}
     if repairs := {index: data for index, data in repairs.items() if _within(index, scope)}:
+        from okf_tools.saving import save
+
         save(location.root, repairs)
         found = _read(location.open(), now)
     findings = _findings(found, severities)

@@ -1,0 +1,3 @@
+from tests.gate.clones import road
+
+__all__ = ["road"]
