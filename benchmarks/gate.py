@@ -7,6 +7,7 @@ import re
 import signal
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -173,10 +174,15 @@ def figures() -> Iterator[Figure]:
         yield from hook_costs(folder / "small", 0)
         yield from hook_costs(folder / "large", 5000)
         yield from audit_cost(folder / "audit", 1000)
-        faults = faults_after_runs_at_once(folder / "race", 16)
-        yield Figure("Faults after 16 runs at once", len(faults), "", "0")
-        faults = faults_after_kills(folder / "kills", 100)
-        yield Figure("Faults after 100 kills of `run` and `promote`", len(faults), "", "0")
+        yield _counted("16 runs at once", faults_after_runs_at_once(folder / "race", 16))
+        yield _counted(
+            "100 kills of `run` and `promote`", faults_after_kills(folder / "kills", 100)
+        )
+
+
+def _counted(trial: str, faults: list[str]) -> Figure:
+    sys.stderr.writelines(f"{fault}\n" for fault in faults)
+    return Figure(f"Faults after {trial}", len(faults), "", "0")
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from functools import cached_property
 from okf_tools.errors import BadInput
 from okf_tools.git import Difference, Repo
 from sluice_gate import layout
+from sluice_gate.ledger import LEDGER, ledger_entry
 from sluice_gate.policy import Policy
 from sluice_gate.record import Record
 from sluice_gate.signatures import unproven
@@ -22,13 +23,13 @@ class Policies:
 
     def __init__(self, repo: Repo, tip: str | None, published: str | None = None) -> None:
         """`published` is the tip of `wiki` before a push: what it had replaced counts no more."""
-        self._wiki, self._tip, self._published = Wiki(repo), tip, published
+        self._wiki, self.tip, self._published = Wiki(repo), tip, published
 
     def since(self, commit: str) -> Iterator[Policy]:
         """The policy of the wiki's tip, then each that it has had since `commit`."""
-        if self._tip is None:
+        if self.tip is None:
             raise BadInput("there is no `wiki` to take the policy from. Push both branches.")
-        yield self._wiki.policy(self._tip)
+        yield self._wiki.policy(self.tip)
         repo = self._wiki.repo
         known = [repo.resolve(commit), self._published]
         for change in self._changes:
@@ -38,7 +39,7 @@ class Policies:
 
     @cached_property
     def _changes(self) -> list[str]:
-        query = ("--first-parent", "--min-parents=1", str(self._tip), "--", f":/{layout.POLICY}")
+        query = ("--first-parent", "--min-parents=1", str(self.tip), "--", f":/{layout.POLICY}")
         return self._wiki.repo.text("rev-list", *query).split()
 
 
@@ -97,6 +98,7 @@ def _foreign(added: Addition) -> Iterator[Violation]:
 RULES: dict[str, Callable[[Addition], Iterator[Violation]]] = {
     f"{layout.RUNS}*": _whole_run,
     f"{layout.REJECTIONS}*": _rejection,
+    f"{LEDGER}*": ledger_entry,
     f"{layout.VERDICTS}*": _foreign,
     layout.POLICY: _foreign,
 }

@@ -37,8 +37,16 @@ def attempt(rule: str, path: str, read: Callable[[], T]) -> Generator[Violation,
 
 def refuse(violations: Iterable[Violation], outcome: str) -> None:
     """Raise Refused if there are any violations. `outcome` says what therefore did not happen."""
-    lines = [f"  {violation}" for violation in violations]
+    paths: dict[Violation, list[str]] = {}
+    for violation in violations:
+        paths.setdefault(violation._replace(path=""), []).append(violation.path)
+    lines = [f"  {same._replace(path=_listed(each))}" for same, each in paths.items()]
     if len(lines) > _SHOWN:
         lines[_SHOWN:] = [f"  and {len(lines) - _SHOWN:,} more"]
     if lines:
         raise Refused("\n".join([outcome, *lines]))
+
+
+def _listed(paths: list[str]) -> str:
+    more = f" and {len(paths) - _SHOWN:,} more" if len(paths) > _SHOWN else ""
+    return ", ".join(paths[:_SHOWN]) + more

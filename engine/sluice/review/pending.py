@@ -56,6 +56,8 @@ def pending(repo: Repo, run: str = "", reviewer: str | None = None) -> Backlog:
     desk = Desk(repo)
     if reviewer and not desk.policy.may_review(address(reviewer)):
         raise BadInput(f"{reviewer} is not a reviewer. Listed: {', '.join(desk.policy.reviewers)}.")
+    if run and not desk.reviews(run, merged=True):
+        raise BadInput(f"There is no review of {run!r}. `sluice pending` lists them all.")
     rows = [
         row
         for row in (_waiting(desk, draft) for draft in desk.open_drafts(run))

@@ -36,7 +36,7 @@ def command(run: str, reviewer: str | None, as_json: bool) -> None:
     ]
     if rows:
         table(("Id", "Review", "Age", "Saving", "For", "Proposal"), rows, right=("Age", "Saving"))
-        say(f'\nNext: sluice decide {rows[0][0]} approved --rationale "..."')
+        say(f'\nNext: sluice decide {rows[0][0]} DECISION --rationale "..."')
     else:
         say("Nothing is pending.")
     for row in (*backlog.pending, *backlog.decided):
