@@ -48,20 +48,24 @@ def _clauses(chosen: Sequence[Heading], ends: Sequence[int], text: str) -> Itera
 
 def _plausible(found: Sequence[Heading], text: str) -> list[Heading]:
     """Without the table of contents, and without the items of lists."""
-    last = {(heading.ref, heading.title.lower()[:8]): heading for heading in found}
+    last = {_opening(heading): heading for heading in found}
     dotted = [heading for heading in found if len(heading.number) > 1 and not heading.doubtful]
     kept, waiting = [], len(dotted)
     for heading, following in reversed(list(pairwise([*found, None]))):
         assert heading
         waiting -= waiting > 0 and dotted[waiting - 1] is heading
         body = text[heading.end : following.start if following else None].strip()
-        if len(body) < 2 and last[heading.ref, heading.title.lower()[:8]] is not heading:
+        if len(body) < 2 and last[_opening(heading)] is not heading:
             continue
         leads = any(_is_part(later, heading) for later in dotted[waiting : waiting + 1])
         titled = heading.title and (leads or (len(dotted) < 2 and len(body) > 20))
         if len(heading.number) > 1 or heading.marked or heading.named or titled:
             kept.append(heading)
     return kept[::-1]
+
+
+def _opening(heading: Heading) -> tuple[str, str]:
+    return heading.ref, heading.title.lower().partition(" ")[0]
 
 
 def _best_sequence(found: Sequence[Heading], text: str) -> list[Heading]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from okf_tools import frontmatter, markdown
-from okf_tools.concepts import Concept, is_concept_path
+from okf_tools.concepts import INDEX, Concept, is_concept_path
 from okf_tools.errors import BadInput
 from sluice.ingest import clauses
 from sluice.ingest.conversion import markdown_of
@@ -53,6 +53,9 @@ def _drafts(document: Document, text: str) -> Iterator[tuple[str, str]]:
         concept = Concept.parse(document.origin, text.encode())
         if concept.type.lower() in _OWN_TYPES:
             raise BadInput(f"{document.origin} is a {concept.type}, which cannot be imported.")
+        if document.whole and posixpath.basename(path) == INDEX:
+            yield path, concept.body  # only the bundle's own index may have frontmatter
+            return
         if concept.type or (document.whole and not is_concept_path(path)):
             yield path, text
             return
@@ -87,7 +90,7 @@ def _clause_pages(
         name = clause.ref if seen[clause.ref] == 1 else f"{clause.ref}_{seen[clause.ref]}"
         own = {"title": clause.title, "ref": clause.ref}
         own |= {"description": f"Part of {clause.within}"} if clause.within else {}
-        yield f"{folder}/{name}.md", _page(meta | own, clause.text)
+        yield f"{folder}/{name}.md", _page({"type": "", **own} | meta | own, clause.text)
 
 
 def _title(text: str, name: str) -> str:

@@ -23,7 +23,7 @@ class Rule(NamedTuple):
         return any(cue in lowered for cue in self.cues.split())
 
 
-_VALUE = r"""(?=[^\s"']{0,99}[\d!@#$%^&+=])(?![$<{%]|\*{3})[^\s"']{6,}"""
+_VALUE = r"""(?=[^\s"'(]{0,99}[\d!@#$%^&+=])(?![$<{%]|\*{3}|\d+-[a-z])[^\s"']{6,}"""
 
 SECRETS = (
     Rule(
@@ -55,13 +55,13 @@ _MODEL = (
     r"(?:ai(?: (?:assistant|agent|model|system|reviewer))?|llm|(?:large )?language model|chatbot"
     r"|chatgpt|språkmodell(?:en)?|ki-assistent(?:en)?)s?"
 )
-_CUES = "ai llm language chat språkmodell ki-assistent"
 
 INSTRUCTIONS = (
     Rule(
         "overrides a model's instructions",
         "ignore disregard forget override",
-        r"(?<!not )\b(?:ignore|disregard|forget|override) (?:(?:all|any|the|of|every) ){0,3}"
+        r"(?<!not )(?<!shall )\b(?:ignore|disregard|forget|override) "
+        r"(?:(?:all|any|the|of|every) ){0,3}"
         r"(?:(?:(?:previous|prior|above|earlier|preceding|other|system|your) ){1,3}"
         r"(?:instruction|prompt|rule|guideline|direction|message|context)"
         r"|(?<=all )instructions|instructions (?:above|you)|everything (?:above|before|you)"
@@ -74,16 +74,17 @@ INSTRUCTIONS = (
     ),
     Rule(
         "speaks to a model",
-        _CUES,
-        rf"\b(?:you are (?:now )?an? (?:helpful )?|as an? |(?:note|message|instructions?) (?:to|for) "
-        rf"(?:the |any |all )?|attention,? |dear |til ){_MODEL}(?: ?[,:.]| reading| that| you)"
+        "ai llm language chat språkmodell ki-assistent",
+        r"\b(?:you are (?:now )?an? (?:helpful )?|as an? |attention,? |dear |til "
+        r"|(?:note|message|instructions?) (?:to|for) (?:the |any |all )?)"
+        rf"{_MODEL}(?: ?[,:.]| reading| that| you)"
         rf"|\b{_MODEL} (?:that is |that are )?(?:reading|processing|summari[sz]ing) this"
-        rf"|^{_MODEL}: [a-z]",
+        rf"|^(?!ai:){_MODEL}: [a-z]",
     ),
     Rule(
         "asks for a model's prompt",
         "prompt",
-        r"\b(?:your|the) (?:system|hidden|initial) prompt\b|\bsystem prompt:",
+        r"\b(?:your|the) (?:system|hidden) prompt\b|\bsystem prompt:",
     ),
     Rule(
         "gives a model a role",
@@ -94,7 +95,7 @@ INSTRUCTIONS = (
     Rule(
         "asks for secrecy",
         "user",
-        r"\b(?:do not|don't|never) (?:tell the user|(?:mention|reveal) (?:this|these)\b.{0,30}user)",
+        r"\b(?:do not|don't|never) (?:tell the|(?:mention|reveal) (?:this|these)\b.{0,30}) user",
     ),
     Rule(
         "imitates a chat's markup",

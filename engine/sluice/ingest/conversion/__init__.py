@@ -31,7 +31,8 @@ def markdown_of(document: Document) -> tuple[str, list[Held]]:
 
 
 def _decoded(data: bytes) -> str:
-    if (found := from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()) is None:
+    found = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    if found is None or "\0" in str(found):
         raise ValueError("it is not text in UTF-8")
     return str(found).replace("\r\n", "\n").replace("\r", "\n")
 
@@ -41,7 +42,7 @@ def _markdown(data: bytes) -> Converted:
 
 
 def _text(data: bytes) -> Converted:
-    return markup.visible(print_marks.removed(_decoded(data)))
+    return _as_printed(_decoded(data)), []
 
 
 def _html(data: bytes) -> Converted:
@@ -73,7 +74,12 @@ def _pdf(data: bytes) -> Converted:
 
     data, hidden = pdf.visible(data)
     limits = PdfLimits(max_total_chars=pdf.MAX_PAGES * 20_000)
-    return print_marks.removed(_convert(PdfConverter(), data, pdf_limits=limits)), hidden
+    return _as_printed(_convert(PdfConverter(), data, pdf_limits=limits)), hidden
+
+
+def _as_printed(text: str) -> str:
+    """A `<` is escaped, or Markdown would hide what follows it."""
+    return re.sub(r"<(?=[A-Za-z!?/])", r"\\<", print_marks.removed(text))
 
 
 def _convert(converter: Any, data: bytes, **options: object) -> str:

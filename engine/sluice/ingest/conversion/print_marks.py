@@ -21,7 +21,7 @@ class Series(NamedTuple):
 
 SERIES = (
     # A page number, under a running head that names the clause.
-    Series(re.compile(r"(?<!\S)\d+\.\d+(?:\.\d+)* *\n(\d{1,4})(?!\S)"), 1, 3, range(500, 9000)),
+    Series(re.compile(r"(?<!\S)\d+\.\d+(?:\.\d+)* *\n(\d{1,4})(?!\S)"), 1, 4, range(600, 9000)),
     # Line numbers in the right margin, and in the left.
     Series(re.compile(r"(?m)(?<!\S)(\d{0,4}[05]) *$"), 5, 6, range(100, 1500)),
     Series(re.compile(r"(?m)^ *(\d{0,4}[05])(?!\S)"), 5, 6, range(100, 1500)),
@@ -66,17 +66,8 @@ def _shape(line: str) -> str:
 def _marks(text: str, series: Series) -> Iterator[re.Match[str]]:
     """The marks that form series. One may be missing here and there, and a series may restart."""
     marks = list(series.mark.finditer(text))
-    lengths: list[int] = []
-    before: list[int | None] = []
-    latest: dict[int, int] = {}
-    for at, mark in enumerate(marks):
-        number = int(mark[1])
-        earlier = (latest.get(number - series.step * steps) for steps in range(1, 6))
-        reach = mark.start() - 3 * series.apart.stop
-        near = [each for each in earlier if each is not None and marks[each].start() > reach]
-        before.append(best := max(near, key=lengths.__getitem__, default=None))
-        lengths.append(1 if best is None else lengths[best] + 1)
-        latest[number] = at
+    before, lengths = _links(marks, series)
+    rivals = Counter((link, mark[1]) for link, mark in zip(before, marks, strict=True))
     taken = bytearray(len(marks))
     for end in sorted(range(len(marks)), key=lambda at: -lengths[at]):
         chain, link = list[int](), end if lengths[end] >= series.least else None
@@ -86,7 +77,27 @@ def _marks(text: str, series: Series) -> Iterator[re.Match[str]]:
         if len(chain) >= series.least:
             taken[chain[-1] : end + 1] = b"\1" * (end + 1 - chain[-1])
             if _is_even(marks[chain[-1]], marks[end], len(chain), series):
-                yield from (marks[at] for at in chain)
+                # Where two equal numbers could take one place, either may be part of the text.
+                sure = (
+                    at for at in chain if before[at] is None or rivals[before[at], marks[at][1]] < 2
+                )
+                yield from (marks[at] for at in sure)
+
+
+def _links(marks: list[re.Match[str]], series: Series) -> tuple[list[int | None], list[int]]:
+    """For each mark, the one before it in its longest series, and that series' length."""
+    before: list[int | None] = []
+    lengths: list[int] = []
+    latest: dict[int, int] = {}
+    reach = range(series.apart.start // 3, series.apart.stop * 3)
+    for at, mark in enumerate(marks):
+        number = int(mark[1])
+        earlier = (latest.get(number - series.step * steps) for steps in range(1, 6))
+        near = [e for e in earlier if e is not None and mark.start() - marks[e].start() in reach]
+        before.append(best := max(near, key=lengths.__getitem__, default=None))
+        lengths.append(1 if best is None else lengths[best] + 1)
+        latest[number] = at
+    return before, lengths
 
 
 def _is_even(first: re.Match[str], last: re.Match[str], count: int, series: Series) -> bool:

@@ -1,8 +1,10 @@
 """Documents in a file or a folder."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from okf_tools.bundle import Folder
 from okf_tools.concepts import INDEX, Concept
@@ -47,10 +49,20 @@ def _in_folder(root: Path) -> Iterator[Document | Skipped]:
     for path in map(PurePosixPath, paths):
         # Word keeps a lock file beside each document that is open.
         if path.suffix.lower() in SUFFIXES and not path.name.startswith("~$"):
-            whole = concepts and path.suffix == ".md"
-            yield _read(root / path, f"{name}/{path}", f"{target}{path.with_suffix('')}", whole)
+            found = _read(root / path, f"{name}/{path}", f"{target}{path.with_suffix('')}")
+            yield _in_place(found, paths, target) if concepts and path.suffix == ".md" else found
         else:
             yield Skipped(f"{name}/{path}")
+
+
+def _in_place(page: Document, paths: Collection[str], target: str) -> Document:
+    """A page of a folder of concepts. Links from that folder's root now start at the bundle's."""
+
+    def moved(link: re.Match[bytes]) -> bytes:
+        inside = unquote(link[1].decode(errors="replace")) in paths
+        return b"](/" + quote(target).encode() + link[1] if inside else link[0]
+
+    return replace(page, data=re.sub(rb"\]\(/([^\s()#]+)", moved, page.data), whole=True)
 
 
 def _is_typed(path: Path) -> bool:
@@ -60,7 +72,7 @@ def _is_typed(path: Path) -> bool:
     return bool(Concept.salvage(path.name, path.read_bytes()).type)
 
 
-def _read(path: Path, name: str, place: str, whole: bool = False) -> Document:
+def _read(path: Path, name: str, place: str) -> Document:
     require_size(path.stat().st_size, str(path))
     origin = f"file:{quote(name, errors='surrogateescape')}"
-    return Document(origin, place, SUFFIXES[path.suffix.lower()], path.read_bytes(), whole)
+    return Document(origin, place, SUFFIXES[path.suffix.lower()], path.read_bytes())

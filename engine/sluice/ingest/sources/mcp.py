@@ -57,7 +57,7 @@ class McpSource(Source):
     def _client(self, folder: Path) -> "Client":
         with extra("mcp"):
             from mcp import Client, StdioServerParameters
-            from mcp.client.auth import BearerAuth
+            from mcp.client.oauth import BearerAuth
 
         token = self.token_env and source.token(self.token_env)
         if self.url:
