@@ -51,14 +51,17 @@ def clues_of(part: Part, index: Index, scheduled: frozenset[str]) -> list[Clue]:
             weight *= 1.5
             needed = 1 if term.synonyms else 0.6 if index.knows(term) else 0.3
         elif term.words == (part.verb,):
-            weight, needed = (1.5 if is_item else 1) * weight, 0.15
+            needed = 0.15
         else:
             needed = 0.8 if is_item else 0.35
-        trusted = {pair: 1.0 for pair in phrases if term.words[0] in pair.words}
-        filed = _strongest([index.filed_under(pair) for pair in trusted])
+        its_phrases = [pair for pair in phrases if term.words[0] in pair.words]
+        filed = _strongest([index.filed_under(pair) for pair in its_phrases])
+        # Where the schedule has a word for the thing, that says more than a section does.
+        has_a_name = any(share >= 0.5 and word in scheduled for word, share in filed.items())
         trusted = {
-            pair: _ITEM_ELSEWHERE if pair.words[-1] in scheduled else 1.0 for pair in trusted
-        } | {term: _ITEM_ELSEWHERE if is_item else 1.0}
+            pair: _ITEM_ELSEWHERE if has_a_name or pair.words[-1] in scheduled else 1.0
+            for pair in its_phrases
+        } | {term: _ITEM_ELSEWHERE if is_item or has_a_name else 1.0}
         sections = _strongest([_sections(one, index, trust) for one, trust in trusted.items()])
         headings = frozenset(name for name in sections if term.found_in(index.headings[name]))
         clues.append(

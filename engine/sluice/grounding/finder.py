@@ -10,10 +10,11 @@ from sluice.grounding.citing import Question
 from sluice.grounding.descriptions import can_be_lowered
 from sluice.grounding.glossary import Term, terms
 from sluice.grounding.governing import specification_of
+from sluice.grounding.grouping import Match
 from sluice.grounding.index import prefix
 from sluice.grounding.lead import Lead
 from sluice.grounding.meaning import Meaning, installed
-from sluice.grounding.ranking import Match, Ranking
+from sluice.grounding.ranking import Ranking
 from sluice.grounding.substitutes import substitute
 from sluice.knowledge.methods import Method
 from sluice.knowledge.requirements import Requirement

@@ -18,6 +18,8 @@ _CLOSE = 0.85
 """A section this near to the best one's score is about the line too."""
 _CLEARLY = 0.6
 """The part of a line's subject, by weight, that a clause must speak of."""
+_RARE = 0.45
+"""A clause whose whole title is a word this rare is about that thing, in whatever section."""
 _REMEMBERED = 50_000
 
 
@@ -79,7 +81,14 @@ class Specification:
                 return True
             return share >= (_CLEARLY / 2 if titled else _CLEARLY)
 
-        return frozenset(
+        titled_for_it = {
+            at
+            for term in subject
+            if weights[term] > _RARE
+            for at in index.in_clauses(term)
+            if index.titles[at] == frozenset(term.words)
+        }
+        return frozenset(titled_for_it).union(
             at
             for section, score in ranked
             if ranked[0][1] - score <= (1 - _CLOSE) * abs(ranked[0][1])

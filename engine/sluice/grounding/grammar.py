@@ -31,6 +31,16 @@ OMITS = re.compile(
 )
 PARTLY = re.compile(r"\b(?:some|every|only|fewer|less|alternate|\d+)\b")
 
+AFTER_A_VERB = frozenset(split("the a an only it them their its"))
+OPENERS = {
+    **dict.fromkeys(split("in on at for to from into onto along across around under"), "place"),
+    **dict.fromkeys(split("over within inside between through near as beneath below"), "place"),
+    **dict.fromkeys(split("where when wherever if unless because since after before"), "reason"),
+    **dict.fromkeys(split("by so that which while until once during outside except"), "reason"),
+    **dict.fromkeys(split("with behind beyond beside above away using per"), "reason"),
+}
+"""Words that start a new part of the sentence, and what such a part tells."""
+
 REWRITES = tuple(
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -41,11 +51,13 @@ REWRITES = tuple(
         (r"\b(?:to|and) (?:cut|lower|limit)\b|\bwithout\b", "and reduce"),
         (r"\b(so|and) (?:that )?(.+) (?:is|are) (?:not needed|unnecessary)", r"\1 omit \2"),
         (r"\b(so|and) (?:that )?(.+) can be (?:\w+er|left out|\w+ed)$", r"\1 less \2"),
+        (r"\b(less|fewer) to (?:be )?", r"\1 "),
+        (r"\bcast[ -](?:in[ -](?:place|situ)|(?=iron))", ""),
         (r"\bso (?:that )?no\b", "so less"),
         (r"(?:^|(?<=and ))(?:do not|don['’]t|never|stop(?= \w+ing))\b", "omit"),
         # "Mill less of the road" asks for less milling.
         (
-            r"^(\w+)(?: off| out| up)? less of (.+?)(?= (?:at|in|on|where|by|to|so)\b|$)",
+            rf"^(\w+)(?: off| out| up)? less of (.+?)(?= (?:{'|'.join(OPENERS)})\b|$)",
             r"reduce \2 \1",
         ),
         (r"\b(\w+)-(?:ins?|ons?|offs?|outs?|ups?)\b", r"\1"),
@@ -53,16 +65,6 @@ REWRITES = tuple(
     )
 )
 """Idioms, and the simpler words that say the same. They apply in order."""
-
-AFTER_A_VERB = frozenset(split("the a an only it them their its"))
-OPENERS = {
-    **dict.fromkeys(split("in on at for to from into onto along across around under"), "place"),
-    **dict.fromkeys(split("over within inside between through near as beneath below"), "place"),
-    **dict.fromkeys(split("where when wherever if unless because since after before"), "reason"),
-    **dict.fromkeys(split("by so that which while until once during outside except"), "reason"),
-    **dict.fromkeys(split("with behind beyond beside above away using per"), "reason"),
-}
-"""Words that start a new part of the sentence, and what such a part tells."""
 
 LESS = frozenset(
     split(
@@ -76,9 +78,9 @@ VERBS_OF_CHOICE = stem_set("use choose allow permit specify accept select pick")
 
 QUALITIES = stem_set(
     "steel concrete asphalt hma plastic timber wood metal iron aluminum copper pvc hdpe gravel"
-    " aggregate paint thermoplastic galvanized epoxy coated cast precast stainless weathering"
+    " aggregate paint thermoplastic galvanized epoxy coated precast stainless weathering"
     " composite multi component preformed tape waterborne full partial double triple plain"
-    " standard"
+    " standard chain link"
 )
 """What a thing is made of, or what kind it is."""
 
@@ -107,4 +109,4 @@ PLAIN = (
     )
 )
 """Words for the change itself, for its measure, or for the works at large."""
-PLAIN_GERUNDS = frozenset(split("existing spacing being using"))
+PLAIN_GERUNDS = frozenset(split("existing spacing cutting being using"))

@@ -17,6 +17,8 @@ from sluice.knowledge.requirements import Requirement
 
 _PREFIX = re.compile(r"(?:[a-z]+[-. ]?)?\d+")
 _SPACED = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
+_SCOPE = stem_set("description scope summary work")
+"""Titles of the clause that says what a section covers."""
 _SYNONYM = 0.7
 _K1, _B = 1.2, 0.6
 
@@ -109,18 +111,20 @@ class Index:
         return {at: idf * _saturate(n, self._lengths[at] / mean) for at, n in uses.items()}
 
     def _in_sections(self, term: Term) -> dict[str, float]:
-        """How much each section is about the term, from 0 to 1: by its heading, by its clauses'
-        titles and by how densely its text has the term."""
+        """How much each section is about the term, from 0 to 1: by its heading or scope, by its
+        clauses' titles and by how densely its text has the term."""
         uses: dict[str, float] = defaultdict(float)
-        titled = set()
+        titled, described = set(), set()
         for at, count in self._uses(term).items():
             uses[self.section_of[at]] += count
             if term.found_in(self.titles[at]):
                 titled.add(self.section_of[at])
+            if self.titles[at] and self.titles[at] <= _SCOPE:
+                described.add(self.section_of[at])
         return {
             section: 0.6 * n / (n + 1 + self._section_lengths[section] / 1000)
             + 0.1 * (section in titled)
-            + 0.3 * bool(term.found_in(self.headings[section]))
+            + 0.3 * (bool(term.found_in(self.headings[section])) or 0.8 * (section in described))
             for section, n in uses.items()
         }
 

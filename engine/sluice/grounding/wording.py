@@ -64,8 +64,14 @@ class Wording:
     @cached_property
     def sizes(self) -> frozenset[str]:
         """The numbers that pick out lines, as in "the 24 inch pipe"."""
-        target = (word for part in self.parts if part.role == "target" for word in part.words)
-        return frozenset(filter(is_number, target))
+        # In "at 18 ft" and "to 4 inches" the number is the new size.
+        naming = (
+            part
+            for part in self.parts
+            if part.role == "target"
+            or (part.role == "place" and part.things and part.opener in ("for", "on"))
+        )
+        return frozenset(word for part in naming for word in part.words if is_number(word))
 
     def terms(self, *roles: Role) -> list[Term]:
         return [term for part in self.parts if part.role in roles for term in part.terms]
@@ -130,9 +136,9 @@ def _parts(text: str) -> list[Part]:
 
 
 def _alternative(parts: list[Part]) -> bool:
-    """Mark what is put in by "use more A in B" or "choose A for B", and tell if it is the latter."""
+    """Mark A in "use more A in B" or "choose A for B". Only the latter is a substitution."""
     first, *rest = parts
-    places = [part for part in rest if part.role == "place" and part.things]
+    places = [part for part in rest if part.role == "place" and part.terms]
     if first.lessened or not first.terms:
         return False
     is_more = not grammar.MORE.isdisjoint(first.words)
