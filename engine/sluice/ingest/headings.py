@@ -85,7 +85,7 @@ def _title(text: str, start: int, marked: bool) -> tuple[str, int]:
     runs_on = re.match(r" *\n?[a-zæøå]{2}", after) and len(phrase) > 45
     if not _could_be_title(phrase, 16) or phrase.endswith(".") or runs_on:
         return "", start
-    if len(phrase) > 55 and (wrap := re.match(r" *\n", after)):
+    if len(phrase) > 45 and (wrap := re.match(r" *\n", after)):
         more = _phrase(text, end + wrap.end())
         if _could_be_title(more, 6) and _is_capitalised(more) and more[:1].isalpha():
             return f"{phrase} {more}", end + wrap.end() + len(more)

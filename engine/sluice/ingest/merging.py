@@ -8,7 +8,7 @@ import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from okf_tools.bundle import Snapshot
 from okf_tools.concepts import is_concept_path
@@ -65,7 +65,7 @@ def merge(
 
 def read_record(data: bytes | None) -> Record:
     try:
-        stored = json.loads(data) if data else {"format": FORMAT, "documents": {}}
+        stored: Any = json.loads(data) if data else {"format": FORMAT, "documents": {}}
         require_format(stored["format"], RECORD)
         return {place: dict(pages) for place, pages in stored["documents"].items()}
     except (ValueError, KeyError, TypeError, AttributeError):

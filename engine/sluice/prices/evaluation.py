@@ -14,14 +14,17 @@ from sluice.knowledge.wiki import Wiki
 from sluice.prices import store
 from sluice.prices.backtest import BackTest
 from sluice.prices.scores import Score, ratio_range, share
+from sluice.tables import Choices
 from sluice.tables.prices import read_prices
 from sluice_gate.layout import WIKI, branch_tip
 
 
-def history_of(files: Sequence[Path]) -> list[Price]:
+def history_of(files: Sequence[Path], choices: Choices) -> list[Price]:
     """The prices in `files`, or without any, those that a run in this bundle would use."""
     if files:
-        return read_prices(dict.fromkeys(files))
+        return read_prices(dict.fromkeys(files), choices)
+    if choices.flags:
+        raise BadInput(f"{choices.flags} says how to read a file. Name one, or leave that out.")
     repo = Repo()
     wiki = Wiki(repo, branch_tip(repo, WIKI))
     bundles = [Snapshot.at(repo, wiki.commit), *(each.bundle for each in wiki.libraries.values())]

@@ -1,10 +1,14 @@
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from sluice.cli.commands.import_ import table_options
 from sluice.cli.terminal import emit, json_option, say, table
+
+if TYPE_CHECKING:
+    from sluice.tables import Choices
 
 
 @click.command("prices")
@@ -17,8 +21,12 @@ from sluice.cli.terminal import emit, json_option, say, table
     metavar="DATE",
     help="Test from this day on, such as 2024-09-01. By default, the last third of the dates.",
 )
+@click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="As for `import prices`.")
+@table_options
 @json_option
-def command(files: tuple[Path, ...], split: datetime | None, as_json: bool) -> None:
+def command(
+    files: tuple[Path, ...], split: datetime | None, choices: "Choices", as_json: bool
+) -> None:
     """Check price findings against what was bid later.
 
     Fits the price model to the earlier part of a history, raises findings on the later
@@ -32,7 +40,7 @@ def command(files: tuple[Path, ...], split: datetime | None, as_json: bool) -> N
     from sluice.prices.backtest import back_test
     from sluice.prices.evaluation import history_of, result
 
-    found = result(back_test(history_of(files), split.date() if split else None))
+    found = result(back_test(history_of(files, choices), split.date() if split else None))
     if as_json:
         emit(found)
     else:

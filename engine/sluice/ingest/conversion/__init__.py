@@ -62,7 +62,7 @@ def _docx(data: bytes) -> Converted:
         from sluice.ingest.conversion import docx
 
     data, hidden = docx.visible(data)
-    return _standing_alone(_convert(DocxConverter(), data)), hidden
+    return _standing_alone(_convert(DocxConverter, data)), hidden
 
 
 def _pdf(data: bytes) -> Converted:
@@ -74,7 +74,7 @@ def _pdf(data: bytes) -> Converted:
 
     data, hidden = pdf.visible(data)
     limits = PdfLimits(max_total_chars=pdf.MAX_PAGES * 20_000)
-    return _as_printed(_convert(PdfConverter(), data, pdf_limits=limits)), hidden
+    return _as_printed(_convert(PdfConverter, data, pdf_limits=limits)), hidden
 
 
 def _as_printed(text: str) -> str:
@@ -85,7 +85,7 @@ def _as_printed(text: str) -> str:
 def _convert(converter: Any, data: bytes, **options: object) -> str:
     from markitdown import StreamInfo
 
-    return str(converter.convert(io.BytesIO(data), StreamInfo(), **options).markdown)
+    return str(converter().convert(io.BytesIO(data), StreamInfo(), **options).markdown)
 
 
 _LOCAL_LINK = re.compile(

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 from zipfile import ZipFile
 
-from lxml import etree
+from lxml import etree  # type: ignore[import-untyped]
 
 MAX_UNPACKED = 500 * 2**20
 

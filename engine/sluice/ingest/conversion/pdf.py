@@ -5,7 +5,7 @@ import io
 from collections.abc import Sequence
 from typing import Any
 
-import pypdfium2
+import pypdfium2  # type: ignore[import-untyped]
 from pypdfium2 import raw
 
 MAX_PAGES = 2000

@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import shlex
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -56,7 +57,7 @@ class McpSource(Source):
 
     def _client(self, folder: Path) -> "Client":
         with extra("mcp"):
-            from mcp import Client, StdioServerParameters
+            from mcp import Client, StdioServerParameters, stdio_client
             from mcp.client.oauth import BearerAuth
 
         token = self.token_env and source.token(self.token_env)
@@ -66,10 +67,12 @@ class McpSource(Source):
         env = {self.token_env: token} if self.token_env and token else None
         program, *args = self.command
         server = StdioServerParameters(command=program, args=args, cwd=folder, env=env)
-        return Client(server, read_timeout_seconds=source.SECONDS)
+        # The program needs a real file for its messages, which a redirected sys.stderr is not.
+        transport = stdio_client(server, sys.__stderr__ or sys.stderr)
+        return Client(transport, read_timeout_seconds=source.SECONDS)
 
     async def _read(self, client: "Client") -> list[Document | Skipped]:
-        found = []
+        found: list[Document | Skipped] = []
         async with client:
             for uri in self.resources or await _listed(client):
                 found += map(self._document, (await client.read_resource(uri)).contents)

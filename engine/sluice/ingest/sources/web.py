@@ -45,7 +45,7 @@ class HttpSource(Source):
 class _SameServer(HTTPRedirectHandler):
     """Neither the request nor its token goes to a server that the manifest does not name."""
 
-    def redirect_request(self, req: Request, *answer: Any) -> Request | None:  # type: ignore[override]
+    def redirect_request(self, req: Request, *answer: Any) -> Request | None:
         old, new = urlsplit(req.full_url), urlsplit(answer[-1])
         if new.netloc != old.netloc or new.scheme not in (old.scheme, "https"):
             raise BadInput(
