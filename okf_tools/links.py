@@ -54,7 +54,7 @@ def resolve(source: str, target: str) -> str | None:
 
 
 def anchor(target: str) -> str:
-    """What follows the `#`, as it is compared. GitHub ignores case, and adds a prefix of its own."""
+    """What follows the `#`, as it is compared. GitHub ignores case, and adds its own prefix."""
     return unquote(target.partition("#")[2]).lower().removeprefix("user-content-")
 
 

@@ -20,6 +20,8 @@ _FILLER = re.compile(
     "was|we|what|when|where|which|who|why|with"
 )
 _MAX_MATCHES = 2000
+# A heading at the very top repeats the title, so all of it goes.
+_HEADING_OR_BOLD = re.compile(r"\A\s*+# .*|^#{1,6} |\*\*", re.MULTILINE)
 # Chinese and Japanese have no spaces, so each of their signs is indexed as a word.
 _SIGNS = re.compile("([\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff]+)")
 _GAP = "\u200b"
@@ -54,6 +56,7 @@ class Query(NamedTuple):
 
     def snippet(self, text: str) -> str:
         """The passage with the most different terms, on one line. Its start, if it has none."""
+        text = _HEADING_OR_BOLD.sub("", text)
         start = self._best_start(text)
         lead = text[max(start - SNIPPET_LENGTH // 4, 0) : start]
         if len(lead) < start:

@@ -32,7 +32,7 @@ _RANK = """
 """
 _WORDS = "SELECT title, description, body FROM texts WHERE rowid = ?"
 _PATIENCE_SECONDS = 60
-_LINK = re.compile(r"\]\([^()\s]*(?: \"[^\"\n]*\")?\)")
+_LINK = re.compile(r"\[([^\[\]]*+)\]\([^()\s]*+(?: \"[^\"\n]*+\")?\)")
 
 
 class Hit(NamedTuple):
@@ -177,7 +177,7 @@ def _insert(database: sqlite3.Connection, concept: Concept, oid: str) -> None:
     name = concept.path.rpartition("/")[2].removesuffix(".md")
     labels = " ".join([ref or name, *concept.tags])
     names = (t.encode(errors="replace").decode() for t in (concept.title, labels))  # If not UTF-8.
-    texts = *names, concept.text("description"), _LINK.sub("]", concept.body)
+    texts = *names, concept.text("description"), _LINK.sub(r"\1", concept.body)
     database.execute(
         "INSERT INTO texts (rowid, title, labels, description, body) VALUES (?, ?, ?, ?, ?)",
         (row, *map(indexed, texts)),

@@ -14,7 +14,8 @@ def test_a_change_is_told_by_field_section_link_status_and_trust(diff, page):
     old = page(
         "# A\none\n## B\n[x](x.md)\n# C\nc", "description: Old\ngenerated: {by: a/1}\ntags: [a]"
     )
-    fields = "description: New\ngenerated: {by: a/2}\ntags: [a, b]\nstatus: draft\nverified: {by: 'human:x'}"
+    fields = "description: New\ngenerated: {by: a/2}\ntags: [a, b]\n"
+    fields += "status: draft\nverified: {by: 'human:x'}"
     found = diff({"d/a.md": old}, {"d/a.md": page("# A\none\n## B\n[y](../y.md)\n# D\nd", fields)})
     assert wording.as_text(wording.blocks(found)).splitlines()[2:] == [
         f"      {line}"
@@ -58,7 +59,8 @@ def test_small_changes_of_meaning_are_changes(diff, old, new):
 
 def test_under_0_3_new_content_loses_its_review(diff, page):
     def bundle(day):
-        fields = f"generated: {{by: a/1, at: 2026-01-0{day}}}\nverified: {{by: 'human:x', at: 2026-01-02}}"
+        fields = f"generated: {{by: a/1, at: 2026-01-0{day}}}\n"
+        fields += "verified: {by: 'human:x', at: 2026-01-02}"
         return {"index.md": "---\nokf_version: '0.3'\n---\n", "a.md": page("", fields)}
 
     assert diff(bundle(1), bundle(3)).as_json()["changed"][0]["trust"] == {

@@ -40,7 +40,8 @@ def test_new_folders_get_indexes_and_the_bundle_checks_clean(write):
 
 
 def test_only_the_entries_concerned_change(write):
-    index = "Prose.\r\n\r\n- [Mine](a.md): my words\r\n- [C](c.md) - old\r\n  and wrapped\r\n- [D](d.md)\r\n\r\nEnd"
+    index = "Prose.\r\n\r\n- [Mine](a.md): my words\r\n"
+    index += "- [C](c.md) - old\r\n  and wrapped\r\n- [D](d.md)\r\n\r\nEnd"
     bundle = write(
         {"index.md": index, "a.md": concept("A"), "c.md": concept("C", "old"), "d.md": concept("D")}
     )

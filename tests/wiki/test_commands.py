@@ -12,7 +12,7 @@ from sluice.wiki.checking import ALL_RULES
 NOTE = "---\ntype: Note\n---\n"
 FILES = {
     "index.md": '---\nokf_version: "0.2"\n---\n* [A](a.md)\n* [b](d/b.md)\n',
-    "a.md": "---\ntype: Note\ntitle: A\nref: '1.10'\n---\n# Use\nSand, as [b](d/b.md) says.\n# End\n",
+    "a.md": "---\ntype: Note\ntitle: A\nref: '1.10'\n---\n# Use\nSand: [b](d/b.md).\n# End\n",
     "d/b.md": NOTE + "An old fault: [x](never.md).\n",
 }
 
@@ -36,7 +36,8 @@ def rules(result):
 
 def test_warnings_pass_and_errors_fail(sluice, root):
     assert sluice(root.parent, "check", "kb").out.splitlines() == [
-        "kb/d/b.md:4: warning: `never.md` does not exist. Correct the link, or add the file. [broken-link]",
+        "kb/d/b.md:4: warning: `never.md` does not exist. "
+        "Correct the link, or add the file. [broken-link]",
         "0 errors and 1 warning in 3 files (OKF 0.2).",
     ]
     (root / "a.md").write_text("No frontmatter")
@@ -131,10 +132,7 @@ def test_mv_then_diff_shows_a_rename_before_and_after_the_commit(sluice, root, g
 def test_search_show_and_graph(sluice, root):
     (hit,) = sluice(root / "d", "search", "sand", "--json").json["hits"]
     assert (hit["path"], hit["ref"], hit["title"]) == ("a.md", "1.10", "A")
-    assert (
-        sluice(root, "show", "1.10#use", "--json").json["body"]
-        == "# Use\nSand, as [b](d/b.md) says."
-    )
+    assert sluice(root, "show", "1.10#use", "--json").json["body"] == "# Use\nSand: [b](d/b.md)."
     assert sluice(root / "d", "show", "b.md").out.endswith("Linked from:\n  a.md  A\n")
     (root / "c.md").write_text("---\ntype: Note\ntitle: '\"] <b>'\nresource: a.md\n---\n")
     assert sluice(root, "graph", "c").out.splitlines() == [
