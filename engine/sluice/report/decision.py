@@ -26,7 +26,7 @@ _CHARTED = 4
 
 def decision(subject: Subject) -> Iterator[Block]:
     yield Paragraph(" ".join((_design(subject), _price(subject))), style="lead")
-    yield from (Paragraph(text, style="caution") for text in _out_of_date(subject))
+    yield from (Paragraph(text, style="caution") for text in out_of_date(subject))
     yield Cards(subject.currency, [_card(subject, kind) for kind in KINDS])
     if asked := list(_asked(subject)):
         yield Section("What to decide", [Points(asked, numbered=True)])
@@ -142,7 +142,7 @@ def _asked(subject: Subject) -> Iterator[Paragraph]:
             yield Paragraph(f"{subject.listed(proposals)}, worth {worth}. {why}", action)
 
 
-def _out_of_date(subject: Subject) -> Iterator[str]:
+def out_of_date(subject: Subject) -> Iterator[str]:
     since, moved = subject.since, []
     for state in ("rejected", "adjusted"):
         if proposals := [p for kind in KINDS for p in subject.packaged(kind, state)]:

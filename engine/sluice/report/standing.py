@@ -79,7 +79,7 @@ class Standing:
         return cls(state, who(verdict.reviewer, human), verdict.rationale, adjusted, promoted)
 
 
-def today(desk: Desk, run: Run) -> dict[str, Standing]:
+def verdicts_since(desk: Desk, run: Run) -> dict[str, Standing]:
     """The verdicts that have come since the run, promoted or not, by proposal id."""
     validated = {p.id: p for p in run.proposals.values() if p.outcome == "validated"}
     found = {}

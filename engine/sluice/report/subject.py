@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
-from typing import Self
 
 from okf_tools.concepts import Concept
 from okf_tools.errors import BadInput
@@ -14,7 +13,7 @@ from sluice.proposals.measure import Kind
 from sluice.proposals.proposal import Proposal, Saving
 from sluice.recall.memory import standing_of
 from sluice.report.document import Figure, Link, Tag
-from sluice.report.standing import Standing, State, today
+from sluice.report.standing import Standing, State, verdicts_since
 from sluice.review.desk import Desk
 from sluice.runs import store
 from sluice.runs.artefacts import Run
@@ -35,10 +34,10 @@ _MOST_NAMED = 8
 class Since:
     """What has happened after the run was recorded."""
 
-    verdicts: Mapping[str, Standing] = field(default_factory=dict)
-    latest_run: str = ""
-    schedule_changed: bool = False
-    signed: bool = False
+    verdicts: Mapping[str, Standing]
+    latest_run: str
+    schedule_changed: bool
+    signed: bool
 
 
 @dataclass(frozen=True)
@@ -47,17 +46,6 @@ class Subject:
     run: Run
     since: Since | None = None
     """None for the report that a run stores, which reads only the commits that it pins."""
-
-    @classmethod
-    def today(cls, repo: Repo, run_id: str | None = None) -> Self:
-        """Of the latest run, unless one is named."""
-        desk = Desk(repo)
-        latest = latest_run(repo, desk.output)
-        run = store.load(repo, run_id or latest, desk.output)
-        schedules = {repo.id_of(f"{at}:{SCHEDULE}") for at in (desk.tip, run.record.wiki)}
-        return cls(
-            repo, run, Since(today(desk, run), latest, len(schedules) > 1, desk.policy.signed)
-        )
 
     def read(self, path: str) -> bytes | None:
         return self.repo.read(f"{self.run.record.wiki}:{path}")
@@ -168,11 +156,24 @@ class Subject:
         return tuple(Tag(name, "caution") for name, found in holds.items() if found)
 
 
-def latest_run(repo: Repo, output: str | None = None) -> str:
-    runs = store.run_ids(repo, output)
-    if not runs:
-        raise BadInput("This bundle has no run yet. Make one with `sluice run`.")
-    return runs[-1]
+class Today:
+    """The bundle as it stands, from which a report of any run can be made."""
+
+    def __init__(self, repo: Repo) -> None:
+        self.desk = Desk(repo)
+        self.runs = store.run_ids(repo, self.desk.output)
+        if not self.runs:
+            raise BadInput("This bundle has no run yet. Make one with `sluice run`.")
+
+    def subject(self, run_id: str | None = None) -> Subject:
+        """Of the latest run, unless one is named."""
+        desk, repo = self.desk, self.desk.repo
+        run = store.load(repo, run_id or self.runs[-1], desk.output)
+        schedules = {repo.id_of(f"{at}:{SCHEDULE}") for at in (desk.tip, run.record.wiki)}
+        verdicts = verdicts_since(desk, run)
+        return Subject(
+            repo, run, Since(verdicts, self.runs[-1], len(schedules) > 1, desk.policy.signed)
+        )
 
 
 def saving(proposal: Proposal) -> Saving:

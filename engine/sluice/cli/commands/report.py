@@ -35,11 +35,11 @@ def command(run: str | None, form: str | None, file: Path | None, as_json: bool)
     """
     from okf_tools.git import Repo
     from sluice.report.formats import written
-    from sluice.report.subject import Subject
+    from sluice.report.subject import Today
     from sluice.report.summary import report_json
 
     form = _format(form, file)
-    subject = Subject.today(Repo(), run)
+    subject = Today(Repo()).subject(run)
     content = written(subject, form)
     if form == "xlsx" and not file:
         file = Path(f"report-{subject.run.id}.xlsx")

@@ -1,0 +1,1 @@
+"""The review page: experts judge and give feedback in a browser, with no git."""
