@@ -26,6 +26,8 @@ class Backend(Model):
     api_key_env: Name | None = None
     """The environment variable that holds its key."""
     drive: Drive = "questions"
+    structured: bool = True
+    """Whether its server takes a JSON Schema for the reply."""
     reply_tokens: PositiveInt | None = None
     timeout: PositiveInt = 300
     """For one call, in seconds."""
@@ -33,7 +35,7 @@ class Backend(Model):
     @property
     def url(self) -> str:
         """Azure serves OpenAI's own protocol under /openai/v1, and others under /v1."""
-        url = self.base_url.rstrip("/").removesuffix("/chat/completions")
+        url = self.base_url.partition("?")[0].rstrip("/").removesuffix("/chat/completions")
         if self.kind == "azure":
             return url.partition("/openai/")[0].removesuffix("/openai") + "/openai/v1"
         return url if url.count("/") > 2 else f"{url}/v1"
@@ -60,7 +62,7 @@ class Backend(Model):
         if not (key and key.isascii() and key.isprintable()):
             # A name that is not a variable's may be the key itself, pasted in the wrong place.
             named = variable if variable.isidentifier() and variable.isupper() else "named for it"
-            raise BadInput(f"Put the key for {self.base_url} in the environment variable {named}.")
+            raise BadInput(f"Put the key for {self.url} in the environment variable {named}.")
         return key
 
 

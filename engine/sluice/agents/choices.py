@@ -23,6 +23,8 @@ class Choice:
     lead: Lead
     """It has no lines, and says why, where the model chose none that the bundle bears out."""
     citation: Citation | None = None
+    unconfirmed: tuple[Line, ...] = ()
+    """The lines that it chose, in that case."""
 
 
 @dataclass
@@ -70,7 +72,7 @@ class Choices:
         return (frozenset(lines), path) in self._spent_clauses
 
     def turn_down(self, choice: Choice, *, only_clause: bool = False) -> None:
-        lines = choice.lead.lines
+        lines = choice.lead.lines or choice.unconfirmed
         if only_clause and choice.citation:
             self._spent_clauses.add((frozenset(lines), choice.citation.path))
             if self.clauses(lines):

@@ -92,12 +92,10 @@ def refuses_the_prompt(error: BaseException | None) -> bool:
 def explain(error: BaseException | None, backend: Backend) -> str:
     if isinstance(error, APIStatusError):
         said = error.body.get("message") if isinstance(error.body, dict) else error.body
-        secret = error.request.headers.get("authorization", "").removeprefix("Bearer ")
-        words = str(said or "").replace(secret, "…") if secret else str(said or "")
+        key = backend.key()  # some servers repeat it, and this message is recorded
+        words = str(said or "no reason").replace(key, "…") if key else str(said or "no reason")
         status, advice = error.status_code, _ADVICE.get(error.status_code, "")
-        return (
-            f"{backend.url} answered {status}: {clip(words, 300) or 'no reason'} {advice}".strip()
-        )
+        return f"{backend.url} answered {status}: {clip(words, 300).rstrip('.')}. {advice}".strip()
     for cause in (error, error and error.__cause__):
         if isinstance(cause, EnvironmentFailed):
             return str(cause)

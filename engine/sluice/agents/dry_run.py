@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from okf_tools.git import Repo
+from sluice.runs import store
 from sluice.runs.run import Options, preview
 
 if TYPE_CHECKING:
@@ -24,11 +25,15 @@ class DryRun:
 
 
 def dry_run(repo: Repo, options: Options, setup: Setup | None) -> DryRun:
-    if setup is None:
+    if setup:
+        setup.check()
+        found = _with_models(repo, options, setup)
+    else:
         run = preview(repo, options)
-        return DryRun(sum(bool(row.proposal) for row in run.coverage.rows), [*run.record.lacks])
-    setup.check()
-    return _with_models(repo, options, setup)
+        found = DryRun(len([*run.by_approach()]), [*run.record.lacks])
+    if options.run_id in store.run_ids(repo):
+        found.warnings.append(f"There is a run {options.run_id} already, so none would be made.")
+    return found
 
 
 def _with_models(repo: Repo, options: Options, setup: Setup) -> DryRun:
@@ -47,6 +52,7 @@ def _with_models(repo: Repo, options: Options, setup: Setup) -> DryRun:
             warnings.append(await probe(backend, setup))
 
     session.run(probe_each)
+    session.pass_on_interrupt()
     return DryRun(
         found.approaches,
         list(filter(None, warnings)),

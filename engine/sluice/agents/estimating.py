@@ -87,15 +87,17 @@ def estimate(repo: Repo, options: Options, setup: Setup) -> Estimate:
         script=setup.script or Script(),
         caps={**setup.caps, **_UNCAPPED},
         explore=setup.explore,
+        resume=setup.resume,
     )
     rehearsed, session = with_agents(repo, options, rehearsal)
     run, calls = preview(repo, rehearsed), session.transcript.calls
+    session.pass_on_interrupt()
     tokens_in = Counter(dict.fromkeys(setup.models.values(), 0))
     tokens_out = tokens_in.copy()
     for call in calls:
         tokens_in[setup.models[call.role]] += call.tokens_in
         tokens_out[setup.models[call.role]] += call.tokens_out
     debated = {call.approach for call in calls if call.role != "explorer"}
-    approaches = sum(bool(row.proposal) for row in run.coverage.rows)
+    approaches = len([*run.by_approach()])
     caps = setup.limits(session.policy)
     return Estimate(approaches, len(debated), len(calls), dict(tokens_in), dict(tokens_out), caps)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from sluice.models import Model
-from sluice.proposals.approach import _load
+from sluice.proposals.approach import load_file
 from sluice_gate.layout import FORMAT, require_format
 
 
@@ -14,6 +14,6 @@ class TomlFile(Model):
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        table = _load(path, tomllib.loads, "TOML")
+        table = load_file(path, tomllib.loads, "TOML")
         require_format(table.get("format", FORMAT), str(path))
         return cls.read(table, str(path))

@@ -25,7 +25,7 @@ def is_local(url: str) -> bool:
     """By its spelling alone: to look a name up is already to send it somewhere."""
     host = host_of(url)
     try:
-        return ip_address(host).is_loopback
+        return ip_address(host).is_loopback or host == "0.0.0.0"  # as servers print their own
     except ValueError:
         return host == "localhost"
 

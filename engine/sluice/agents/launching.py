@@ -73,9 +73,11 @@ def _resumed(repo: Repo, setup: Setup) -> list[str]:
 
 
 def _done_before(repo: Repo, options: Options, setup: Setup) -> Recorded | None:
-    """Found out before a token is spent on exploring."""
+    """Found out before a token is spent."""
     inputs = {"wiki": branch_tip(repo, WIKI), "proposer": setup.name}
     if not (done := already_recorded(repo, options.run_id, inputs)):
+        if (options.run_id or "").casefold() in map(str.casefold, store.run_ids(repo)):
+            raise BadInput(f"There is a run {options.run_id} already. Give a new --run-id.")
         return None
     played = {role: name for role, name in done.run.record.models.items() if role != "embedding"}
     if played != setup.models:

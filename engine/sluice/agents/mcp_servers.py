@@ -19,6 +19,7 @@ _SECONDS = 60
 async def allowed_tools(setup: Setup, connections: AsyncExitStack) -> list[FunctionTool]:
     with extra("mcp"):
         import mcp  # noqa: F401
+        import tenacity  # noqa: F401  (the framework imports both only as it connects)
 
     offered = [tool for server in setup.mcp_servers for tool in await _tools(server, connections)]
     names = [tool.name for tool in offered]

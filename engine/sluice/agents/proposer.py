@@ -31,6 +31,8 @@ class Agents:
 
     def propose(self, briefs: Sequence[Brief], bench: Bench) -> Work:
         session = self._session or Session(self._setup, bench.wiki.policy.caps, Transcript())
+        for name in self._setup.script.strangers(briefs) if self._setup.script else ():
+            session.report(f"The script has replies for {name}, which this run does not take up.")
         agenda = _Agenda(session, briefs, bench)
         session.run(agenda.work)
         return Work(
@@ -62,7 +64,7 @@ class _Agenda:
 
     async def work(self) -> None:
         setup = self._session.setup
-        workers = 1 if setup.proposal_reviewer else setup.concurrency
+        workers = 1 if setup.proposal_reviewer else min(setup.concurrency, len(self._waiting))
         await asyncio.gather(*map(self._take_turns, range(workers)))
         for proposal in self._settled:
             with suppress(Stopped):

@@ -1,6 +1,7 @@
 """Replies that are written beforehand, in place of a model's."""
 
 import json
+from collections.abc import Iterable
 from typing import Any, Literal, Self
 
 from pydantic import model_validator
@@ -9,6 +10,7 @@ from sluice.agents.files import TomlFile
 from sluice.agents.transcript import Reply, ToolCall
 from sluice.models import Model
 from sluice.proposals.approach import Name
+from sluice.runs.bench import Brief
 
 Topic = Literal["lines", "clause", "ruling", "tools", "plan", "next", "suggest"]
 
@@ -40,3 +42,8 @@ class ScriptedReply(Model):
 
 class Script(TomlFile):
     reply: tuple[ScriptedReply, ...] = ()
+
+    def strangers(self, briefs: Iterable[Brief]) -> list[str]:
+        """The approaches that it names and the run lacks."""
+        named = {reply.approach for reply in self.reply if reply.approach}
+        return sorted(named - {brief.approach.id for brief in briefs})

@@ -60,6 +60,11 @@ class Seat:
         `obvious` is what a scripted run answers where its script is silent.
         """
         asked, session = text, self.session
+        backend = session.setup.backends[self.role]
+        options: Any = {
+            **backend.options,
+            "response_format": schema if backend.structured else None,
+        }
         for _ in range(session.caps.attempts):
             agent = Agent(
                 session.client(self.role, self.approach, topic, obvious),
@@ -72,10 +77,9 @@ class Seat:
                     _Tools(self, is_done),
                 ],
             )
-            options: Any = {**session.setup.backends[self.role].options, "response_format": schema}
             said, is_cut = "", False
             try:
-                response = await agent.run(asked, options=options)
+                response = await agent.run(asked, options=options.copy())
                 said = storable(response.messages[-1].text) if response.messages else ""
                 is_cut = response.finish_reason == "length"
                 return read(said)

@@ -50,6 +50,11 @@ class Session:
         except KeyboardInterrupt:
             self.meter.stop = Stop(kind="interrupt", detail="The run was interrupted.")
 
+    def pass_on_interrupt(self) -> None:
+        """For work that records nothing, and so has nothing to keep."""
+        if self.meter.stop and self.meter.stop.kind == "interrupt":
+            raise KeyboardInterrupt
+
     def client(
         self, role: Role, approach: str, topic: Topic, obvious: Iterable[Reply]
     ) -> SupportsChatGetResponse[Any]:

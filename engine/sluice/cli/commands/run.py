@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from sluice.cli.model_options import model_options
+from sluice.cli.notifying import notify_option
 from sluice.cli.results import show_run
 from sluice.cli.run_options import run_options
 from sluice.cli.terminal import emit, json_option, progress, say
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 @model_options
 @click.option("--plan-review", is_flag=True, help="Ask you before --explore follows its plan.")
 @click.option("--proposal-review", is_flag=True, help="Ask you about each validated proposal.")
+@notify_option
 @json_option
 @click.pass_context
 def command(
@@ -32,6 +34,7 @@ def command(
     setup: Setup | None,
     plan_review: bool,
     proposal_review: bool,
+    notify: str | None,
     as_json: bool,
 ) -> None:
     """Find savings, validate them and open a review.
@@ -51,6 +54,7 @@ def command(
     from sluice.agents import dry_run as checking
     from sluice.agents.launching import exit_code, explain, launch
     from sluice.runs.summary import run_json
+    from sluice.service import notices
 
     options = replace(options, run_id=run_id)
     setup = _at_the_terminal(setup, plan_review, proposal_review)
@@ -61,7 +65,9 @@ def command(
         else:
             _show_dry_run(found)
         return
-    recorded = launch(Repo(), options, setup)
+    recorded = launch(repo := Repo(), options, setup)
+    if notify and (warning := notices.notify(repo, recorded, notify)):
+        progress(warning)
     if as_json:
         emit(run_json(recorded))
     else:
