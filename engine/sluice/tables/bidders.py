@@ -1,105 +1,22 @@
-"""Which rows and columns belong to the bidder, and to the project, that the user means."""
+"""The bidders of a table, and which of them the user means."""
 
 import shlex
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from decimal import Decimal
 
 from okf_tools.errors import BadInput
-from sluice.tables.cells import text
+from sluice.tables.cells import Cell, text
+from sluice.tables.filters import keeping
 from sluice.tables.layout import Table
 from sluice.tables.numbers import figure
 from sluice.tables.offers import Offer
 from sluice.tables.selection import Part, named_few
 from sluice.tables.vocabulary import Vocabulary, key, words
 
-_GROUPING = ("project", "bidder", "rank", "role", "date", "title")
-_ITEM = ("line", "code", "description", "unit")
-
 
 def is_estimate(bidder: str, known: Vocabulary) -> bool:
     return known.has("estimate", bidder) or known.only("estimator", bidder)
-
-
-def filled(part: Part, known: Vocabulary) -> Part:
-    """Write out what merged cells leave blank: a project or bidder, or the item above its bids."""
-    roles, rows, offer = part.columns.roles, part.table.rows, part.columns.offers[0]
-    grouping = [roles[role] for role in _GROUPING if role in roles]
-    item = [roles[role] for role in _ITEM if role in roles]
-    if not roles.keys() & {"project", "bidder", "rank"}:
-        return part
-    owners = [roles[role] for role in ("project", "bidder", "rank") if role in roles]
-    above = None
-    for number, row in zip(part.table.numbers, rows, strict=True):
-        if all(row[column] != "" for column in (item[-1], *owners)):
-            above = row
-        elif any(figure(row[column]) for column in offer.columns) and not any(
-            known.has("total", said) or known.has("subtotal", said) for said in map(text, row)
-        ):
-            if above:
-                _fill(row, above, grouping, owners, [*item, *filter(None, [offer.quantity])])
-                part.table.sheet.rows[number - 1] = row
-            above = row
-    return part
-
-
-def _fill(
-    row: list[str], above: list[str], grouping: list[int], owners: list[int], item: list[int]
-) -> None:
-    blank = [column for column in owners if row[column] == ""]
-    # A new bidder with no rank has none; only a blank that leads its row's owners is a merge.
-    merged = grouping if blank == owners else blank[:1] if blank[:1] == owners[:1] else []
-    if blank != owners and all(row[column] == "" for column in item):
-        merged = [*merged, *item, *(column for column in grouping if column not in owners)]
-    for column in merged:
-        if row[column] == "":
-            row[column] = above[column]
-
-
-def matching(part: Part, where: Sequence[tuple[str, str]]) -> Part:
-    """The rows that pass `--where`."""
-    table = part.table
-    keep = [True] * len(table.numbers)
-    for name in dict(where):
-        column = column_named(part, name, "--where")
-        cells = table.texts(column)
-        present = dict.fromkeys(cells)
-        passing: set[str] = set()
-        for value in (value for other, value in where if other == name):
-            if not (same := {cell for cell in present if cell == value} or _alike(present, value)):
-                raise BadInput(
-                    f"{table.sheet.place()}: no row has {value!r} under {name!r}. "
-                    f"It has {named_few(filter(None, present))}."
-                )
-            passing |= same
-        keep = [kept and cell in passing for kept, cell in zip(keep, cells, strict=True)]
-    if not any(keep):
-        raise BadInput(f"{table.sheet.place()}: no row passes every --where. Leave one out.")
-    return (
-        part.only([n for n, kept in zip(table.numbers, keep, strict=True) if kept])
-        if where
-        else part
-    )
-
-
-def _alike(cells: Iterable[str], value: str) -> set[str]:
-    number = figure(value)
-    if number:
-        return {
-            c for c in cells if (found := figure(c)) and found.value(None) == number.value(None)
-        }
-    return {cell for cell in cells if key(cell) == key(value)}
-
-
-def column_named(part: Part, name: str, flag: str) -> int:
-    """A column by its header, its letter or its role."""
-    if found := part.table.header(name):
-        return found[0].column
-    if name.lower() in part.columns.roles:
-        return part.columns.roles[name.lower()]
-    raise BadInput(
-        f"{flag}: {part.table.sheet.place()} has no column {name!r}. {part.table.listing}"
-    )
 
 
 def one_bidder(part: Part, wanted: str | None, sides: list[Table], known: Vocabulary) -> Part:
@@ -108,21 +25,20 @@ def one_bidder(part: Part, wanted: str | None, sides: list[Table], known: Vocabu
     place = part.table.sheet.place()
     if "bidder" in part.columns.roles and len(offers) == 1:
         bidders = part.texts("bidder")
-        priced = [any(figure(row[c]) for c in offers[0].columns) for row in part.table.rows]
-        names = list(dict.fromkeys(b for b, has in zip(bidders, priced, strict=True) if b and has))
-        if wanted or len(set(map(key, names))) > 1:
+        rows = zip(bidders, part.table.rows, strict=True)
+        priced = (name for name, row in rows if any(row[c] != "" for c in offers[0].columns))
+        names = list({key(name): name for name in dict.fromkeys(priced) if name}.values())
+        if wanted or len(names) > 1:
             name = key(names[_pick(place, names, wanted, sides, known)])
-            rows = zip(part.table.numbers, bidders, strict=True)
-            part = part.only([number for number, bidder in rows if key(bidder) == name])
+            if len(names) > 1:
+                part = keeping(part, bidders, {each for each in set(bidders) if key(each) == name})
     elif len(offers) > 1:
         offers = [offers[_pick(place, [offer.name for offer in offers], wanted, sides, known)]]
-    elif wanted:
-        above = " ".join(" ".join(cells) for cells in part.table.captions.values())
-        if key(wanted) not in key(f"{offers[0].label} {above} {part.table.sheet.name}"):
-            raise BadInput(
-                f"--bidder {shlex.quote(wanted)}: {place} has one set of prices, and does not name "
-                "that bidder. Leave the flag out, or name the column with --column bidder=HEADER."
-            )
+    elif wanted and not part.names(wanted):
+        raise BadInput(
+            f"--bidder {shlex.quote(wanted)}: {place} has one set of prices, and does not name "
+            "that bidder. Leave the flag out, or name the column with --column bidder=HEADER."
+        )
     return replace(part, columns=replace(part.columns, offers=offers))
 
 
@@ -152,7 +68,7 @@ def _pick(
             f"{place} has the prices of {len(names)} bidders: {named_few(full)}. "
             "Choose with --bidder NAME; a part of the name is enough."
         )
-    tests = (
+    tests: tuple[Callable[[str], bool], ...] = (
         lambda name: key(wanted) in map(key, name.split(" = ")),
         lambda name: f" {words(wanted)} " in f" {words(name)} ",
         lambda name: key(wanted) in key(name),
@@ -181,10 +97,21 @@ def _aliases(name: str, sides: list[Table]) -> list[str]:
     return list(dict.fromkeys(other for other in others if other and key(other) != key(name)))
 
 
-def listed_totals(name: str, sides: list[Table]) -> Iterator[tuple[str, Decimal]]:
-    """The place and amount of this bidder's total in a list of bidders."""
-    for table, at, _ in _listed(name, sides):
-        amounts = [h.column for h in table.headers if "amount" in h.meaning.roles]
-        found = figure(table.rows[at][amounts[0]]) if len(amounts) == 1 else None
-        if found and not found.ambiguous and (amount := found.value(None)):
-            yield table.sheet.place(table.numbers[at]), amount
+def listed_totals(
+    part: Part, offer: Offer, sides: list[Table], known: Vocabulary
+) -> Iterator[tuple[str, Decimal]]:
+    """The place and amount of an offer's total above its header, or in a list of bidders."""
+    stated: list[tuple[str, list[Cell]]] = []
+    for number, cells in part.table.captions.items():
+        label = " ".join(cell for cell in cells if not figure(cell))
+        if known.only("total", label) or (known.says_total(label) and known.exact(label)):
+            own = [cell for column, cell in enumerate(cells) if column in offer.columns and cell]
+            alone = len(part.columns.offers) == 1 and not offer.label and not part.columns.long
+            stated.append((part.table.sheet.place(number), list(cells) if alone else own))
+    for table, at, _ in _listed(offer.label or next(filter(None, part.texts("bidder")), ""), sides):
+        amounts = [table.rows[at][h.column] for h in table.headers if "amount" in h.meaning.roles]
+        stated.append((table.sheet.place(table.numbers[at]), amounts))
+    for place, row in stated:
+        found = list(filter(None, map(figure, row)))
+        if len(found) == 1 and not found[0].ambiguous and (amount := found[0].value()):
+            yield place, amount

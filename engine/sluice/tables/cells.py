@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import sys
 import zipfile
 from collections import Counter
 from dataclasses import dataclass
@@ -25,9 +26,10 @@ Cell = Any
 """Text; from a workbook also a number, a date, a truth value or an error such as #REF!."""
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _FORMATS = "Save the table as CSV, TSV, XLSX, XLS, ODS or Markdown."
 _INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]|_x000D_"
+    "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]|_x000D_"
 )
 _KEPT_AS_TEXT = re.compile(r'="(.*)"|\'([\d=+@-][^\']*)')
 _MARKUP = re.compile(r"(\*\*|__|`)(.+?)\1|^([*_])(.+)\3$|\[([^][]*)\]\([^()]*\)")
@@ -40,6 +42,7 @@ class Sheet:
     """Empty for a text file."""
     rows: list[list[Cell]]
     hidden: bool = False
+    delimiter: str = ""
 
     def place(self, row: int | None = None) -> str:
         parts = self.file, self.name and f"sheet {self.name!r}", row and f"row {row}"
@@ -76,14 +79,16 @@ def load(path: Path) -> bytes:
 def sheets(file: str, data: bytes) -> list[Sheet]:
     if data.startswith(_WORKBOOKS):
         return _workbook(file, data)
-    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    # With next to nothing sampled, the first encoding that can read every byte wins.
+    decoded = from_bytes(data, steps=1, chunk_size=1, cp_isolation=_ENCODINGS).best()
     if decoded is None or data.startswith(b"%PDF") or "\0" in str(decoded):
         raise BadInput(f"{file} is neither a workbook nor text in UTF-8. {_FORMATS}")
     content = str(decoded)
     _limit(file, max(content.count("\n"), content.count("\r")), MAX_ROWS, "rows")
     if file.lower().endswith((".md", ".markdown")):
         return [Sheet(file, "", [_markdown_row(line) for line in re.split(r"\r\n?|\n", content)])]
-    return [Sheet(file, "", _delimited(file, content))]
+    delimiter = max("\t;,|", key=lambda mark: _regularity(content[:100_000], mark))
+    return [Sheet(file, "", _delimited(file, content, delimiter), delimiter=delimiter)]
 
 
 def _limit(file: str, size: int, limit: int, what: str) -> None:
@@ -113,14 +118,13 @@ def _workbook(file: str, data: bytes) -> list[Sheet]:
     return found
 
 
-def _delimited(file: str, content: str) -> list[list[str]]:
-    delimiter = max("\t;,|", key=lambda mark: _regularity(content[:100_000], mark))
+def _delimited(file: str, content: str, delimiter: str) -> list[list[str]]:
     reader = csv.reader(
         io.StringIO(content, newline=""), delimiter=delimiter, skipinitialspace=True
     )
     rows: list[list[str]] = []
     try:
-        rows.extend(reader)
+        rows.extend(list(map(sys.intern, row)) for row in reader)  # most cells repeat
     except csv.Error:  # a cell longer than the csv module allows
         raise _open_quote(file, len(rows) + 1) from None
     if reader.line_num > len(rows):
@@ -140,7 +144,7 @@ def _regularity(sample: str, delimiter: str) -> int:
 
 def _holds_a_row(cell: str, delimiter: str, width: int) -> bool:
     # Prose has commas too, but it puts a space after them.
-    first, *others = (len(re.findall(f"[{delimiter}](?! )", line)) for line in cell.split("\n"))
+    first, *others = (len(re.findall(f"[{delimiter}](?! |$)", line)) for line in cell.split("\n"))
     return first + max(others) >= max(width - 1, 2)
 
 

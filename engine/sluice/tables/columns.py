@@ -14,7 +14,19 @@ from sluice.tables.vocabulary import Vocabulary
 
 # Earlier roles take their pick of the headers that could be several things.
 _ORDER = (
-    *("bidder", "project", "title", "date", "role", "rank", "average", "low", "high", "count"),
+    *(
+        "bidder",
+        "project",
+        "title",
+        "date",
+        "role",
+        "rank",
+        "currency",
+        "average",
+        "low",
+        "high",
+        "count",
+    ),
     *("description", "unit", "section", "alternate"),
 )
 _OUTLINE_NUMBER = re.compile(r"[A-Z]?\d{0,2}(\.\d+)*\.?")

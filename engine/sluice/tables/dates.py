@@ -15,25 +15,18 @@ _EXCEL_EPOCH = date(1899, 12, 30)
 
 class _Months(parserinfo):
     MONTHS = [  # noqa: RUF012
-        (*english, *norwegian.split())
-        for english, norwegian in zip(
-            parserinfo.MONTHS,
-            (
-                "januar",
-                "februar",
-                "mars",
-                "",
-                "mai",
-                "juni",
-                "juli",
-                "",
-                "",
-                "oktober okt",
-                "",
-                "desember des",
-            ),
-            strict=True,
-        )
+        ("Jan", "January", "januar"),
+        ("Feb", "February", "februar"),
+        ("Mar", "March", "mars"),
+        ("Apr", "April"),
+        ("May", "mai"),
+        ("Jun", "June", "juni"),
+        ("Jul", "July", "juli"),
+        ("Aug", "August"),
+        ("Sep", "Sept", "September"),
+        ("Oct", "October", "okt", "oktober"),  # type: ignore[list-item]
+        ("Nov", "November"),
+        ("Dec", "December", "des", "desember"),  # type: ignore[list-item]
     ]
 
 
@@ -48,6 +41,8 @@ def of_cell(text: str) -> dict[str, str]:
     """The stored form of a cell's date under each order that can read it: "dmy" and "mdy"."""
     if period := _PERIOD.fullmatch(text):
         return _either("-".join(filter(None, period.groups())))
+    if month := re.fullmatch(r"(0?[1-9]|1[0-2])[-/.]((?:19|20)\d\d)", text):
+        return _either(f"{month[2]}-{month[1]:0>2}")
     if re.fullmatch(r"[2-6]\d{4}(\.\d+)?", text):  # a spreadsheet's day number
         return _either((_EXCEL_EPOCH + timedelta(int(float(text)))).isoformat())
     return within(text)

@@ -1,8 +1,9 @@
 """The figures of a table, read in the one notation that the table itself proves."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import islice
 
 from okf_tools.errors import BadInput
 from sluice.tables.cells import Cell, letter, text
@@ -11,6 +12,7 @@ from sluice.tables.numbers import Figure, currencies, figure
 from sluice.tables.reconciliation import agrees
 
 _PRODUCT = ("quantity", "unit_price", "amount")
+_ENOUGH = 500
 _Read = dict[Cell, Figure | None]
 
 
@@ -18,8 +20,8 @@ _Read = dict[Cell, Figure | None]
 class Figures:
     values: dict[str, list[Decimal | None]]
     """By role. None stands for an empty cell, and for text."""
-    currency: str
-    """The sign that the cells carry, if any."""
+    signs: set[str]
+    """The currency signs that the cells carry."""
 
 
 def figures(table: Table, columns: Mapping[str, int | None], decimal: str | None) -> Figures:
@@ -29,52 +31,61 @@ def figures(table: Table, columns: Mapping[str, int | None], decimal: str | None
         role: {f.notation for f in each.values() if f} - {None} for role, each in read.items()
     }
     everywhere = set().union(*proved.values())
-    notations = {
-        role: {decimal} if decimal else each or everywhere for role, each in proved.items()
-    }
-    settled = {
-        role: each.copy().pop() if len(each) == 1 else None for role, each in notations.items()
-    }
-    open_roles = [
-        role
-        for role, each in read.items()
-        if not settled[role] and any(found and found.ambiguous for found in each.values())
+    own = {role: decimal or _sole(each) for role, each in proved.items()}
+    settled = {role: own[role] or _sole(proved[role] or everywhere) for role in own}
+    unsure = [
+        r
+        for r, each in read.items()
+        if not own[r] and any(f and f.ambiguous for f in each.values())
     ]
-    if open_roles:
-        by_sums = _by_arithmetic(cells, read, settled)
-        if by_sums is None:
-            role = open_roles[0]
+    if unsure and (by_sums := _by_arithmetic(cells, read, own)):
+        settled |= dict.fromkeys(unsure, by_sums)
+    for role in (role for role in unsure if not settled[role]):
+        # Those who write a decimal comma do not part their cells with commas too.
+        dotted = all("," not in cell for cell, f in read[role].items() if f and f.ambiguous)
+        if not dotted or table.sheet.delimiter != "," or "comma" in everywhere:
             raise _ambiguous(table, columns[role] or 0, cells[role], read[role])
-        settled |= dict.fromkeys(open_roles, by_sums)
     values = {role: _values(cells[role], read[role], settled[role]) for role in cells}
     if decimal:
         _refuse_other_notation(table, columns, read, decimal)
-    return Figures(values, _currency(table, read))
+    signs = {f.currency for each in read.values() for f in each.values() if f and f.currency}
+    return Figures(values, signs)
 
 
-def _values(cells: list[Cell], read: _Read, notation: str | None) -> list[Decimal | None]:
-    values = {
-        cell: found and found.value(notation if found.ambiguous else None)
-        for cell, found in read.items()
-    }
-    return [values[cell] for cell in cells]
+def _sole(notations: set[str | None]) -> str | None:
+    return next(iter(notations)) if len(notations) == 1 else None
+
+
+def _values(cells: Sequence[Cell], read: _Read, notation: str | None) -> list[Decimal | None]:
+    found = map(read.__getitem__, cells)
+    if notation == "comma":
+        return [f and (f.point if f.comma is None else f.comma) for f in found]
+    return [f and (f.comma if f.point is None else f.point) for f in found]
 
 
 def _by_arithmetic(
-    cells: Mapping[str, list[Cell]], read: Mapping[str, _Read], settled: Mapping[str, str | None]
+    cells: Mapping[str, Sequence[Cell]], read: Mapping[str, _Read], own: Mapping[str, str | None]
 ) -> str | None:
     """The notation in which more of the amounts come out right, if there is one."""
-    right = {}
-    for notation in ("point", "comma"):
-        quantities, prices, amounts = (
-            _values(cells[role], read[role], settled[role] or notation) for role in _PRODUCT
-        )
-        rows = zip(quantities, prices, amounts, strict=True)
-        right[notation] = sum(agrees(q, p, a) for q, p, a in rows if q and p and a)
+    every = zip(*(cells[role] for role in _PRODUCT), strict=True)
+    figured = (
+        [read[role][cell] for role, cell in zip(_PRODUCT, row, strict=True)] for row in every
+    )
+    telling = (row for row in figured if all(row) and any(f and f.ambiguous for f in row))
+    right = {"point": 0, "comma": 0}
+    for row in islice(telling, _ENOUGH):
+        for notation in right:
+            values = (
+                f and f.value(own[role] or notation) for role, f in zip(_PRODUCT, row, strict=True)
+            )
+            quantity, price, amount = values
+            right[notation] += bool(
+                quantity and price and amount and agrees(quantity, price, amount)
+            )
     return None if right["point"] == right["comma"] else max(right, key=right.__getitem__)
 
 
-def _ambiguous(table: Table, column: int, cells: list[Cell], read: _Read) -> BadInput:
+def _ambiguous(table: Table, column: int, cells: Sequence[Cell], read: _Read) -> BadInput:
     at, found = next((at, f) for at, cell in enumerate(cells) if (f := read[cell]) and f.ambiguous)
     return BadInput(
         f"{table.sheet.place(table.numbers[at])}, column {letter(column)}: {text(cells[at])!r} is "
@@ -90,7 +101,7 @@ def _refuse_other_notation(
     telling = {
         c: (role, f) for role, each in read.items() for c, f in each.items() if f and f.notation
     }
-    if telling and all(found.value(decimal) is None for _, found in telling.values()):
+    if telling and all(getattr(found, decimal) is None for _, found in telling.values()):
         cell = min(telling)
         at = table.cells(columns[telling[cell][0]]).index(cell)
         raise BadInput(
@@ -99,13 +110,11 @@ def _refuse_other_notation(
         )
 
 
-def _currency(table: Table, read: Mapping[str, _Read]) -> str:
-    signs = sorted(
-        {f.currency for each in read.values() for f in each.values() if f and f.currency}
-    )
+def currency(table: Table, signs: set[str]) -> str:
+    """The one currency that these signs stand for, or "" where there are none."""
     if signs and not set.intersection(*map(currencies, signs)):
         raise BadInput(
-            f"{table.sheet.place()} mixes currencies: {' and '.join(signs)}. "
+            f"{table.sheet.place()} mixes currencies: {' and '.join(sorted(signs))}. "
             "Convert the prices to the project's currency."
         )
-    return max(signs, key=len, default="")
+    return max(sorted(signs), key=len, default="")

@@ -63,13 +63,20 @@ class Table:
                 found[at + 1] = texts
         return dict(reversed(found.items()))
 
-    def cells(self, column: int | None) -> list[Cell]:
-        return [""] * len(self.numbers) if column is None else [row[column] for row in self.rows]
+    @cached_property
+    def _columns(self) -> list[tuple[Cell, ...]]:
+        return list(zip(*self.rows, strict=False))
 
-    def texts(self, column: int | None) -> list[str]:
+    def cells(self, column: int | None) -> Sequence[Cell]:
+        return (
+            ("",) * len(self.numbers) if column is None or not self.rows else self._columns[column]
+        )
+
+    def texts(self, column: int | None) -> Sequence[str]:
         cells = self.cells(column)
         shown = {cell: text(cell) for cell in set(cells)}
-        return [shown[cell] for cell in cells]
+        clean = all(cell == said for cell, said in shown.items())
+        return cells if clean else list(map(shown.__getitem__, cells))
 
     def sample(self, column: int) -> list[str]:
         """The first few cells of a column that hold anything."""
@@ -89,6 +96,7 @@ class Table:
             [h for h in self.headers if h.name == name]
             or [h for h in self.headers if key(h.name) == key(name) != ""]
             or [h for h in self.headers if letter(h.column) == name.upper()]
+            or [h for h in self.headers if h.name.endswith(f" {name}")]
         )
 
 
@@ -109,18 +117,45 @@ def _headers(
     resume = 0
     for at, row in enumerate(rows):
         # Nearly every row is ruled out here, by a figure where the table above has its figures.
-        if at < resume or (figures and len(row) > figures[0] and _is_figure(row[figures[0]])):
+        if at < resume or (figures and len(row) > figures[-1] and _is_figure(row[figures[-1]])):
             continue
-        if not _is_text(row) or not any(_meaning([text(c)], known, named).roles for c in row if c):
+        cells = [said for cell in row if cell != "" and (said := text(cell))]
+        numeric = sum(figure(cell) is not None for cell in cells)
+        if len(cells) < 2 or numeric * 4 > len(cells):
             continue
-        top, height, headers = max(_readings(rows, at, resume, known, named), key=_merit)
-        roles = {role for header in headers for role in header.meaning.roles}
-        apart = top == 0 or not any(map(text, rows[top - 1]))
-        sure = sum(bool(h.meaning.roles) and not h.meaning.label for h in headers)
-        if _lists_items(headers) or (apart and sure > 1 and roles & _SIDE_ROLES):
-            yield top, height, headers
-            resume = top + height
-            figures = [h.column for h in headers if h.meaning.roles.keys() & _FIGURE_ROLES]
+        familiar = sum(bool(_meaning([cell], known, named).roles) for cell in cells)
+        apart = at == 0 or _filled(rows[at - 1]) < 2
+        if familiar > 2 * numeric:
+            top, height, headers = max(_readings(rows, at, resume, known, named), key=_merit)
+            if _lists_items(headers) or (apart and _is_side_table(headers)):
+                yield top, height, headers
+                resume = top + height
+                figures = [h.column for h in headers if h.meaning.roles.keys() & _FIGURE_ROLES]
+                continue
+        if apart and not numeric and _heads_other_figures(rows, at, figures, known):
+            yield at, 1, [Header(column, text(cell)) for column, cell in enumerate(row)]
+            figures = []
+
+
+def _filled(row: list[Cell]) -> int:
+    return sum(bool(text(cell)) for cell in row if cell != "")
+
+
+def _is_side_table(headers: list[Header]) -> bool:
+    sure = [header.meaning.roles.keys() for header in headers if not header.meaning.label]
+    return sum(map(bool, sure)) > 1 and any(roles & _SIDE_ROLES for roles in sure)
+
+
+def _heads_other_figures(
+    rows: list[list[Cell]], at: int, figures: list[int], known: Vocabulary
+) -> bool:
+    """Whether unknown words stand over the figures' columns, as an unrelated table's would."""
+    names = [text(cell) for column, cell in enumerate(rows[at]) if column in figures]
+    worded = [name for name in names if key(name) and not known.only("no_figure", name)]
+    below = next((row for row in rows[at + 1 : at + 3] if _filled(row)), [])
+    labelled = any(known.has(kind, name) for name in names for kind in ("total", "subtotal"))
+    enough = len(worded) > 1 or (0 < len(worded) == len(figures) and _filled(rows[at]) > 2)
+    return enough and not labelled and any(map(figure, below))
 
 
 def _is_figure(cell: Cell) -> bool:
@@ -133,9 +168,8 @@ def _is_text(row: list[Cell]) -> bool:
 
 def _lists_items(headers: list[Header]) -> bool:
     items = {h.column for h in headers if h.meaning.roles.keys() & _ITEM_ROLES}
-    figures = [h for h in headers if h.meaning.roles.keys() & _FIGURE_ROLES]
-    sure = any(not header.meaning.label for header in figures) or len(figures) > 1
-    return bool(items) and sure and len(items | {h.column for h in figures}) > 1
+    figures = {h.column for h in headers if h.meaning.roles.keys() & _FIGURE_ROLES}
+    return bool(items and figures) and len(items | figures) > 1
 
 
 def _readings(
@@ -148,7 +182,8 @@ def _readings(
         end += 1
     for top in range(start, end):
         for bottom in range(max(top, at) + 1, min(top + _TALLEST_HEADER, end) + 1):
-            yield top, bottom - top, _joined(rows[top:bottom], known, named)
+            if _filled(rows[top]) > 1:  # one cell alone is a title
+                yield top, bottom - top, _joined(rows[top:bottom], known, named)
 
 
 def _merit(reading: tuple[int, int, list[Header]]) -> tuple[int, ...]:
@@ -160,32 +195,47 @@ def _merit(reading: tuple[int, int, list[Header]]) -> tuple[int, ...]:
 
 
 def _joined(rows: list[list[Cell]], known: Vocabulary, named: dict[str, str]) -> list[Header]:
-    headers = []
-    spanning = ""
+    headers: list[Header] = []
+    spanning, since = "", 0
     for column in range(max(map(len, rows))):
         parts = [text(row[column]) if column < len(row) else "" for row in rows]
-        spanning = parts[0] or spanning
         meaning = _meaning([part for part in parts if part], known, named)
-        if not meaning.roles and parts[-1] and not parts[0]:
-            # A merged cell holds its text in its first column only.
-            parts[0] = spanning
-            meaning = _meaning([part for part in parts if part], known, named)
+        if parts[0]:
+            spanning, since = parts[0], column
+        elif parts[-1] and headers and _is_price(headers[-1].meaning) and headers[-1].meaning.label:
+            # A merged cell holds its text in its first column only: a bidder over a price and an
+            # amount, or "Unit price" over several bidders.
+            over_bidders = not meaning.roles and known.exact(spanning)
+            if over_bidders or (_is_price(meaning) and column == since + 1):
+                parts[0] = spanning
+                meaning = _meaning([part for part in parts if part], known, named)
         headers.append(Header(column, " ".join(filter(None, parts)), meaning))
     return headers
 
 
+def _is_price(meaning: Meaning) -> bool:
+    return not meaning.roles.keys().isdisjoint(PRICE_ROLES)
+
+
 def _meaning(parts: list[str], known: Vocabulary, named: dict[str, str]) -> Meaning:
+    """The meaning of a header that is written over one or more rows."""
     whole = " ".join(parts)
     if role := named.get(key(whole)):
         return Meaning({role: 0})
-    if found := known.exact(whole):
-        return found
-    if len(parts) > 1:
-        for cut in (slice(1, None), slice(-1, None), slice(0, -1), slice(0, 1)):
-            if found := known.exact(" ".join(parts[cut])):
-                rest = " ".join(part for part in parts if part not in parts[cut])
-                priced = found.roles.keys() & set(PRICE_ROLES)
-                return Meaning(
-                    found.roles, rest if priced and known.without("filler", rest) else ""
-                )
-    return known.meaning(whole) or _UNKNOWN
+    if len(parts) < 2 or known.exact(whole):
+        return known.meaning(whole) or _UNKNOWN
+    for cut in range(1, len(parts)):
+        above, below = " ".join(parts[:cut]), " ".join(parts[cut:])
+        if found := known.exact(below):
+            return _beside(found, above, known)
+    for cut in range(len(parts) - 1, 0, -1):
+        above, below = " ".join(parts[:cut]), " ".join(parts[cut:])
+        if (found := known.exact(above)) and (_is_price(found) or len(key(below)) < 5):
+            return _beside(found, below, known)
+    return known.meaning(parts[-1]) or _UNKNOWN
+
+
+def _beside(meaning: Meaning, rest: str, known: Vocabulary) -> Meaning:
+    return Meaning(
+        meaning.roles, rest if _is_price(meaning) and known.without("filler", rest) else ""
+    )

@@ -1,9 +1,8 @@
 """The circumstances of a price: its project, its date, and whether it won."""
 
-from collections import Counter, defaultdict
+import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from decimal import Decimal
-from functools import cache
 
 from okf_tools.errors import BadInput
 from sluice.costs.history import ROLES
@@ -11,12 +10,11 @@ from sluice.tables import dates
 from sluice.tables.bidders import is_estimate
 from sluice.tables.cells import text
 from sluice.tables.choices import Choices
-from sluice.tables.numbers import figure
 from sluice.tables.offers import Offer
 from sluice.tables.reconciliation import Reconciliation
 from sluice.tables.rows import Row
 from sluice.tables.selection import Part, Source
-from sluice.tables.vocabulary import Vocabulary, key
+from sluice.tables.vocabulary import Vocabulary
 
 AWARDED, BID, ESTIMATE = ROLES
 
@@ -24,8 +22,13 @@ _COMPLETE = 0.9
 """The share of the fullest bid's items that another must price, to be compared with it."""
 
 
-def _by_row(part: Part, role: str) -> dict[int, str]:
-    return dict(zip(part.table.numbers, part.texts(role), strict=True))
+def _by_row(part: Part, role: str) -> list[str]:
+    """A column's cells, each at the place of its row's number."""
+    found = [""] * (len(part.table.sheet.rows) + 1)
+    if role in part.columns.roles:
+        for number, said in zip(part.table.numbers, part.texts(role), strict=True):
+            found[number] = said
+    return found
 
 
 def _beside(source: Source, role: str) -> list[str]:
@@ -43,26 +46,26 @@ def _titles(part: Part) -> list[str]:
     return [said for row in above for cell in row if (said := text(cell))]
 
 
-def projects_of(part: Part, source: Source) -> dict[int, str]:
+def projects_of(part: Part, source: Source) -> list[str]:
     """By row. A bid tabulation without such a column is of the project in its title."""
     if "project" in part.columns.roles:
         return _by_row(part, "project")
     tabulation = len(part.columns.offers) > 1 or part.columns.long
     names = [*_beside(source, "project"), *(_titles(part) if tabulation else ()), ""]
-    return dict.fromkeys(part.table.numbers, names[0][:80])
+    return [names[0][:80]] * (len(part.table.sheet.rows) + 1)
 
 
 def dates_of(
     part: Part, priced: Iterable[int], source: Source, choices: Choices, report: Reconciliation
-) -> dict[int, str]:
+) -> list[str]:
     """By row: its own date, else `--date`, else one in the title or the file's name."""
     cells = _by_row(part, "date")
     first = {cells[number]: number for number in sorted(priced, reverse=True)}
     hints = [*_beside(source, "date"), *_titles(part), part.table.sheet.name, source.name]
-    found = [(hint, readings) for hint in hints if (readings := dates.within(hint))]
+    found = [(hint, each) for hint in hints if (each := dates.within(hint))]
     sure = [(hint, *set(each.values())) for hint, each in found if len(set(each.values())) == 1]
     readings = {cell: dates.of_cell(cell) for cell in first if cell}
-    wanted = choices.date_order
+    wanted: str | None = choices.date_order
     for cell, each in readings.items():
         if not each or (wanted and wanted not in each):
             raise BadInput(
@@ -77,7 +80,7 @@ def dates_of(
     if "" in first:
         told = [(hint, each[wanted]) for hint, each in found if wanted in each] if wanted else []
         stored[""] = _default(choices.date, [*told, *sure], source.name, report)
-    return {number: stored.get(cell, "") for number, cell in cells.items()}
+    return [stored.get(cell, "") for cell in cells]
 
 
 def _no_order(
@@ -115,72 +118,52 @@ def _default(
 def roles_of(
     part: Part,
     bids: Mapping[Offer, list[Row]],
-    projects: Mapping[int, str],
+    projects: list[str],
     choices: Choices,
     known: Vocabulary,
 ) -> dict[Offer, list[str]]:
     """For each row of each offer: what the file says, else whether its bidder was the lowest."""
     if choices.role:
         return {offer: [choices.role] * len(rows) for offer, rows in bids.items()}
-    said, ranks, bidders, days = (_by_row(part, r) for r in ("role", "rank", "bidder", "date"))
-
-    @cache
-    def stated(role: str, rank: str, bidder: str) -> str | None:
-        place = figure(rank.removesuffix("st"))
-        if is_estimate(role, known) or is_estimate(rank, known) or is_estimate(bidder, known):
-            return ESTIMATE
-        if role:
-            return AWARDED if known.only("awarded", role) else BID
-        if rank:
-            return {0: ESTIMATE, 1: AWARDED}.get(place.point, BID) if place else BID  # type: ignore[arg-type]
-        return None
-
-    found: dict[Offer, list[str | None]] = {}
+    facts = [projects, *(_by_row(part, role) for role in ("date", "bidder", "rank", "role"))]
+    by_row = list(zip(*facts, strict=True))
+    grouped: dict[tuple[Offer, tuple[str, ...]], list[Row]] = {}
     for offer, rows in bids.items():
-        numbers = (row.number for row in rows)
-        found[offer] = [stated(said[at], ranks[at], bidders[at] or offer.label) for at in numbers]
-    if "rank" in part.columns.roles:  # an unranked bid among ranked ones did not win
-        return {offer: [role or BID for role in each] for offer, each in found.items()}
-
-    def bid_of(offer: Offer, row: Row) -> tuple[tuple[str, str], str]:
-        return (projects[row.number], days[row.number]), key(bidders[row.number]) or offer.name
-
-    open_rows = (
-        (bid_of(offer, row), row)
-        for offer, rows in bids.items()
-        for row, role in zip(rows, found[offer], strict=True)
-        if not role
-    )
-    if len(bids) == 1 and "bidder" not in part.columns.roles:
-        return {offer: [role or AWARDED for role in each] for offer, each in found.items()}
-    lowest = _lowest(open_rows)
-    return {
-        offer: [
-            role or (AWARDED if bid_of(offer, row) in lowest else BID)
-            for row, role in zip(rows, found[offer], strict=True)
-        ]
-        for offer, rows in bids.items()
-    }
-
-
-_Bid = tuple[tuple[str, str], str]
-"""A letting, as its project and date, and a bidder."""
-
-
-def _lowest(rows: Iterable[tuple[_Bid, Row]]) -> set[_Bid]:
-    totals: dict[_Bid, Decimal] = defaultdict(Decimal)
-    items: Counter[_Bid] = Counter()
-    for bid, row in rows:
-        if not row.alternate:
-            totals[bid] += row.amount or row.extension or row.unit_price or 0
-            items[bid] += 1
+        own = defaultdict(list)
+        for row in rows:
+            own[by_row[row.number]].append(row)
+        grouped |= {(offer, fact): each for fact, each in own.items()}
+    roles: dict[Offer, dict[tuple[str, ...], str]] = {offer: {} for offer in bids}
     lettings = defaultdict(list)
-    for bid in totals:
-        lettings[bid[0]].append(bid)
-    lowest = set()
+    for offer, fact in grouped:
+        project, day, bidder, rank, role = fact
+        stated = _stated(role, rank, bidder or offer.label, known)
+        roles[offer][fact] = stated or BID
+        if not stated and "rank" not in part.columns.roles:
+            lettings[project, day].append((offer, fact))
     for rivals in lettings.values():
-        fullest = max(items[bid] for bid in rivals)
-        lowest.add(
-            min((b for b in rivals if items[b] >= _COMPLETE * fullest), key=totals.__getitem__)
-        )
-    return lowest
+        offer, fact = rivals[_lowest([grouped[rival] for rival in rivals])]
+        roles[offer][fact] = AWARDED
+    return {o: [roles[o][by_row[row.number]] for row in rows] for o, rows in bids.items()}
+
+
+def _stated(role: str, rank: str, bidder: str, known: Vocabulary) -> str | None:
+    if any(is_estimate(said, known) for said in (role, rank, bidder) if said):
+        return ESTIMATE
+    if role:
+        return AWARDED if known.only("awarded", role) else BID
+    if rank:
+        return {"0": ESTIMATE, "1": AWARDED}.get(re.sub(r"^0*(\d)(\.0*|st)?$", r"\1", rank), BID)
+    return None
+
+
+def _lowest(bids: list[list[Row]]) -> int:
+    """Which is the low bid, alternates aside. One that leaves much unpriced is not."""
+    bases = [[row for row in rows if not row.alternate] for rows in bids]
+    enough = _COMPLETE * max(map(len, bases))
+    totals = {
+        at: sum(row.amount or row.extension or row.unit_price or 0 for row in rows)
+        for at, rows in enumerate(bases)
+        if len(rows) >= enough
+    }
+    return min(totals, key=totals.__getitem__)

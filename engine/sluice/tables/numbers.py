@@ -2,7 +2,6 @@
 
 import re
 from decimal import Decimal
-from functools import lru_cache
 from typing import NamedTuple
 
 from sluice.tables.cells import Cell, text
@@ -14,8 +13,16 @@ _CURRENCIES = {
     "$": "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP UYU BRL JMD TTD BBD BSD XCD FJD NAD",
     "KR": "NOK SEK DKK ISK",
     "¥": "JPY CNY",
-    **{"€": "EUR", "£": "GBP", "₹": "INR", "US$": "USD", "C$": "CAD", "CA$": "CAD", "A$": "AUD"},
-    **{"AU$": "AUD", "NZ$": "NZD", "R$": "BRL"},
+    "€": "EUR",
+    "£": "GBP",
+    "₹": "INR",
+    "US$": "USD",
+    "C$": "CAD",
+    "CA$": "CAD",
+    "A$": "AUD",
+    "AU$": "AUD",
+    "NZ$": "NZD",
+    "R$": "BRL",
 }
 _CODES = " ".join([*_CURRENCIES.values(), "CHF ZAR PLN CZK"]).split()
 _SIGN = rf"(?i:kr\.|{'|'.join(map(re.escape, [*_CODES, *_CURRENCIES]))})"
@@ -25,12 +32,17 @@ _FIGURE = re.compile(
     rf"(?P<after>[) ]*)(?P<unit>{_SIGN}|%)?(?P<last>[-) ]*| ?CR)[*^†]*",
     re.ASCII,
 )
-_LOOKALIKES = str.maketrans("−–—‑’", "----'")
+_DIGIT = re.compile(r"\d")
+_ACCOUNTANTS_ZERO = re.compile(rf"\s*({_SIGN})\s*-\s*")
+_LOOKALIKES = str.maketrans("−–—‑’０１２３４５６７８９．，", "----'0123456789.,")
 _NOTATIONS = {
     "point": re.compile(r"(\d*|[1-9]\d{0,2}(?:([, '])(?:\d{2,3}\2)*\d{3}))(?:\.(\d+))?"),
     "comma": re.compile(r"(\d*|[1-9]\d{0,2}(?:([. '])(?:\d{3}\2)*\d{3}))(?:,(\d+))?"),
 }
-_PLAIN = re.compile(r"\d{1,15}(\.\d\d?)?", re.ASCII)
+# The forms that large files are full of, each of which can be read one way only.
+_COMMON = re.compile(
+    r"(\$?)(?:(\d{1,15})|(\d{1,15}\.\d\d?|[1-9]\d{0,2}(?:,\d{3}){1,4}\.\d+))", re.ASCII
+)
 
 
 class Figure(NamedTuple):
@@ -42,17 +54,22 @@ class Figure(NamedTuple):
 
     @property
     def ambiguous(self) -> bool:
-        return self.point != self.comma and None not in (self.point, self.comma)
+        return self.comma is not None and self.point is not None and self.point != self.comma
 
     @property
     def notation(self) -> str | None:
         """The decimal mark that this figure proves, if any."""
-        if self.ambiguous and self.currency in ("$", "£"):
+        if self.comma is None or (self.currency in ("$", "£") and self.ambiguous):
             return "point"
-        return "point" if self.comma is None else "comma" if self.point is None else None
+        return "comma" if self.point is None else None
 
-    def value(self, notation: str | None) -> Decimal | None:
-        return self.comma if (notation or self.notation) == "comma" else self.point
+    def value(self, notation: str | None = None) -> Decimal | None:
+        """`notation` counts only where the figure can be read both ways."""
+        return (
+            self.comma
+            if self.point is None or (notation == "comma" and self.ambiguous)
+            else self.point
+        )
 
 
 def currencies(sign: str) -> set[str]:
@@ -60,17 +77,20 @@ def currencies(sign: str) -> set[str]:
     return set(_CURRENCIES.get(sign, sign).split())
 
 
-@lru_cache(maxsize=1 << 12, typed=True)
 def figure(cell: Cell) -> Figure | None:
     """What the cell says as a number, or None where it is not one."""
-    if type(cell) in (float, int):
-        value = Decimal(text(cell))
-        return Figure(value, value) if abs(cell) < 10**MAX_DIGITS else None
-    if type(cell) is not str or len(cell) > 60:
+    if type(cell) is not str:
+        value = Decimal(f"{cell:.15g}") if type(cell) in (float, int) else None
+        return Figure(value, value) if value is not None and abs(cell) < 10**MAX_DIGITS else None
+    if common := _COMMON.fullmatch(cell):
+        sign, whole, pointed = common.groups()
+        value = Decimal(whole or pointed.replace(",", ""))
+        return Figure(value, value if whole else None, sign)
+    if len(cell) > 60:
         return None
-    if plain := _PLAIN.fullmatch(cell):
-        value = Decimal(cell)
-        return Figure(value, None if plain[1] else value)
+    if not _DIGIT.search(cell):
+        nil = _ACCOUNTANTS_ZERO.fullmatch(cell)
+        return nil and Figure(Decimal(0), Decimal(0), nil[1].upper().rstrip("."))
     found = _FIGURE.fullmatch(text(cell).translate(_LOOKALIKES))
     if not found:
         return None

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import islice
+from decimal import Decimal
+from itertools import dropwhile, islice
 
 from okf_tools.errors import BadInput
 from sluice.tables.cells import letter
@@ -48,6 +49,7 @@ def offers(
     quantities, prices = _split(table, headers)
     if "quantity" in given:
         quantities = [header for header in quantities if header.column == given["quantity"]]
+    prices = [h for h in prices if not known.only("not_an_offer", h.meaning.label)]
     found = _labelled(table, list(_paired(prices)), quantities)
     if picked := {role: given[role] for role in PRICE_ROLES if role in given}:
         named = [offer for offer in found if set(offer.columns) & set(picked.values())]
@@ -132,7 +134,9 @@ def _labelled(table: Table, found: list[Offer], quantities: list[Header]) -> lis
         [next(filter(None, cells[span.start : span.stop]), "") for span in spans]
         for cells in table.captions.values()
     ]
-    named = [row for row in rows if sum(map(bool, row)) > 1] or [r for r in rows if any(r)][-1:]
+    # Above the first row that names several bidders there are only titles.
+    named = list(dropwhile(lambda row: sum(map(bool, row)) < 2, rows))
+    named = named or [row for row in rows if any(row)][-1:]
     labels = [
         " ".join(filter(None, [*(r[at] for r in named), o.label])) for at, o in enumerate(found)
     ]
@@ -144,13 +148,11 @@ def _likely(table: Table, found: list[Offer], known: Vocabulary) -> list[Offer]:
     priced = [o for o in found if not known.only("not_an_offer", o.label) and _is_priced(table, o)]
     complete = [offer for offer in priced if offer.unit_price is not None]
 
-    def stands(offer: Offer) -> bool:
-        in_header = table.headers[offer.columns[0]].meaning.label
-        if complete:  # a lone "Job total" is no bid, but a named column under "Total" is
-            return offer in complete or bool(offer.label and not in_header)
-        return not in_header or len(priced) > 1 or known.has("scaled", in_header)
-
-    return list(filter(stands, priced))
+    if not complete:
+        return priced
+    # Beside a real offer, "Job total" is no bid; a total under a bidder's name is.
+    named = (o for o in priced if o.label and not table.headers[o.columns[0]].meaning.label)
+    return sorted({*complete, *named}, key=lambda offer: offer.columns)
 
 
 def _quantity(table: Table, offer: Offer, quantities: list[Header]) -> int | None:
@@ -159,7 +161,7 @@ def _quantity(table: Table, offer: Offer, quantities: list[Header]) -> int | Non
     if len({key(header.name) for header in quantities}) == 1:  # one for each bidder, or just one
         own = [header for header in quantities if header.column < offer.columns[0]][-1:]
     found = own or quantities
-    if len(found) > 1 and len({tuple(table.cells(header.column)) for header in found}) > 1:
+    if len(found) > 1 and len({table.cells(header.column) for header in found}) > 1:
         found = [h for h in found if _multiplies(table, replace(offer, quantity=h.column))] or found
         if len(found) > 1:
             raise BadInput(
@@ -177,7 +179,7 @@ def _multiplies(table: Table, offer: Offer) -> bool:
     rows = ([figure(row[column]) for column in trio] for row in table.rows)
     verdicts = []
     for row in islice(filter(all, rows), 200):
-        quantity, price, amount = (found.value(None) or 0 for found in row if found)
+        quantity, price, amount = (found.value() or Decimal(0) for found in row if found)
         verdicts.append(abs(quantity * price - amount) <= abs(amount) / 200)
     return sum(verdicts) > 0.9 * len(verdicts)
 
@@ -190,13 +192,14 @@ def _settled(
         if getattr(offer, role) is None:
             trials = (replace(offer, **{role: header.column}) for header in spare)  # type: ignore[arg-type]
             offer = next((trial for trial in trials if _multiplies(table, trial)), offer)
+    if (
+        not offer.label
+        and len(offer.columns) > 1
+        and not (first := table.headers[offer.columns[0]]).meaning.roles
+    ):
+        offer = replace(offer, label=first.name)  # "Acme, Total, Bolt, Total"
     place, header = table.sheet.place(), table.headers[offer.columns[0]]
-    for column in offer.columns:
-        if known.only("scaled", table.headers[column].meaning.label):
-            raise BadInput(
-                f"{place}: {table.headers[column]} is in thousands or millions. "
-                "Multiply it out, and take the scale out of its header."
-            )
+    _refuse_scale(table, offer, known)
     if picked or offer.amount is not None or "amount" not in header.meaning.roles:
         return offer
     if offer.quantity is not None and known.has("unit_or_total", header.name):
@@ -211,3 +214,17 @@ def _settled(
     ):
         return replace(offer, unit_price=None, amount=offer.unit_price)
     return offer
+
+
+def _refuse_scale(table: Table, offer: Offer, known: Vocabulary) -> None:
+    notes = [
+        said for cells in table.captions.values() for said in cells if known.has("scale_note", said)
+    ]
+    for header in (table.headers[column] for column in offer.columns):
+        if known.only("scaled", header.meaning.label) or known.has("scale_note", header.name):
+            notes.append(header.name)
+    if notes:
+        raise BadInput(
+            f"{table.sheet.place()}: {notes[0]!r} says that the figures are in thousands or "
+            "millions. Multiply them out, and remove those words."
+        )

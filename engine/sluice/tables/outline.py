@@ -38,6 +38,16 @@ class Entry:
     alternate: bool = False
     confirmed: bool = False
     """For a line, that a stated sum covers it; for a stated sum, that the lines give it."""
+    doubtful: bool = False
+    """A lump sum that equals the lump sums next to it, as their subtotal would."""
+
+    @property
+    def states_a_sum(self) -> bool:
+        return self.kind in (Kind.HEADING, Kind.TOTAL) and self.amount is not None
+
+    @property
+    def in_base_bid(self) -> bool:
+        return self.kind == Kind.LINE and bool(self.amount) and not self.alternate
 
 
 def outline(rows: list[Row], choices: Choices, known: Vocabulary) -> list[Entry]:
@@ -62,15 +72,10 @@ def outline(rows: list[Row], choices: Choices, known: Vocabulary) -> list[Entry]
 def _amount(row: Row) -> Decimal | None:
     if row.amount is not None:
         # A form's formulas show 0 until someone fills in the price.
-        return None if row.amount == 0 and row.unit_price is None else row.amount
+        return None if row.amount == 0 and row.extension is None else row.amount
     if row.quantity is None and (not row.unit or is_lump_sum(row.unit)):
         return row.unit_price
     return row.extension
-
-
-def says_total(label: str, known: Vocabulary) -> bool:
-    rest = known.without("lump_sum", label)
-    return known.has("total", rest) or known.has("subtotal", rest)
 
 
 def is_numbered(row: Row) -> bool:
@@ -85,15 +90,22 @@ def is_numbered(row: Row) -> bool:
 def _with_amount(row: Row, below: Row | None, known: Vocabulary) -> Kind:
     if _numbers_the_columns(row):
         return Kind.REMARK
-    label = row.label
     measured = row.extension is not None and not row.differs
-    if measured and row.amount is None and known.only("total", label):
+    if measured and row.amount is None and known.only("total", row.label):
         return Kind.REMARK  # the sums of two columns, which mean nothing
+    if (
+        (row.quantity or 1) == 1
+        and (row.unit or is_numbered(row))
+        and sounds_like_a_sum(row, known)
+    ):
+        certain = known.only("total", row.description) or known.only("subtotal", row.description)
+        return Kind.TOTAL if certain else Kind.BARE
     is_rate = row.unit == "%" or any(str(cell).endswith("%") for cell in row.cells)
     if (measured or row.unit) and not is_rate and not _is_total_in(row.unit, row, known):
         return Kind.LINE
-    if says_total(label, known) and not (is_numbered(row) and not _only_total(label, known)):
-        return Kind.TOTAL
+    label = row.label
+    if known.says_total(label):
+        return Kind.REMARK if known.has("ratio", label) else Kind.TOTAL
     if known.after("tax", re.sub(r"^[\W\d]*(?i:add|plus)?\W*", "", label)) is not None or (
         known.has("tax", label) and (is_rate or "%" in label)
     ):
@@ -110,15 +122,17 @@ def _with_amount(row: Row, below: Row | None, known: Vocabulary) -> Kind:
 def _is_total_in(unit: str, row: Row, known: Vocabulary) -> bool:
     """Whether the word in the unit's column is a total's label, set beside its figure."""
     unnamed = not (row.description or row.id)
-    return says_total(unit, known) and (unnamed or not is_lump_sum(unit))
+    return known.says_total(unit) and (unnamed or not is_lump_sum(unit))
 
 
-def _only_total(label: str, known: Vocabulary) -> bool:
-    return known.only("total", label) or known.after("subtotal", label) is not None
+def sounds_like_a_sum(row: Row, known: Vocabulary) -> bool:
+    return known.says_total(row.description) or known.only("base", row.description)
 
 
 def _numbers_the_columns(row: Row) -> bool:
     """A row of 1, 2, 3, … or (1), (2), (3), … under the header."""
+    if row.description and not figure(row.description):
+        return False
     found = [figure(cell) for cell in row.cells if cell != ""]
     values = [abs(each.point) if each and each.point else None for each in found]
     return len(values) > 3 and values == list(range(1, len(values) + 1))
@@ -127,16 +141,28 @@ def _numbers_the_columns(row: Row) -> bool:
 def _without_amount(row: Row, below: Row | None, shapes: set[str], known: Vocabulary) -> Kind:
     label = row.label
     named = row.description or row.id
-    if row.quantity is None and not row.unit and says_total(label, known):
+    if row.quantity is None and not row.unit and known.says_total(label):
         return Kind.REMARK
-    if named and (row.quantity is not None or row.unit or row.unit_price is not None):
+    if named and (row.quantity is not None or row.unit or row.unit_price):
         return Kind.REMARK if known.only("total", label) else Kind.LINE
-    heads = below is not None and (is_parent(row, below) or is_round_parent(row, below))
+    heads = below is not None and (is_parent(row, below) or may_be_parent(row, below))
     if row.description and is_numbered(row) and _shape(row.id) in shapes and not heads:
         return Kind.LINE
-    title = row.description or row.section or label
-    prose = title[:1].islower() or len(title) > 90 or (title.endswith(".") and len(title) > 30)
-    return Kind.REMARK if not title or (prose and not is_numbered(row)) else Kind.HEADING
+    return Kind.HEADING if _is_title(row, known) else Kind.REMARK
+
+
+def _is_title(row: Row, known: Vocabulary) -> bool:
+    title = row.description or row.section or row.label
+    if (row.description and is_numbered(row)) or known.after("section", title) is not None:
+        return bool(words(title))
+    if (known.after("page", title) or "")[:1].isdigit():
+        return False
+    if not (row.description or row.section or row.id) and sum(cell != "" for cell in row.cells) > 1:
+        return False  # units or names over the figures
+    if note := re.match(r"([^\d:]+\w\w): \S", title):
+        return known.has("alternate", note[1]) or known.has("base", note[1])
+    sentence = len(title) > 90 or (title.endswith(".") and len(title) > 30)
+    return bool(words(title)) and not title[:1].islower() and not sentence
 
 
 def _shape(identifier: str) -> str:
@@ -145,15 +171,21 @@ def _shape(identifier: str) -> str:
 
 def is_parent(row: Row, below: Row) -> bool:
     """As 2 and 2.0 are of 2.1, and B is of B1."""
-    stem = re.sub(r"([. ]0+)*\.?$", "", row.id)
-    joint = r"[. -]" if stem[-1:].isdigit() else r"[. -]?(?=\d)"
-    return bool(stem) and below.id != row.id and bool(re.match(re.escape(stem) + joint, below.id))
+    return _extends(row.line, below.line) or _extends(row.code, below.code)
 
 
-def is_round_parent(row: Row, below: Row) -> bool:
-    """As 200 may be of 201."""
-    stem = row.id.rstrip("0")
-    return row.id.endswith("00") and bool(stem) and below.id != row.id and below.id.startswith(stem)
+def _extends(short: str, long: str) -> bool:
+    if not short or long == short or long[:1] != short[0]:
+        return False
+    stem = re.sub(r"([. ]0+)*\.?$", "", short)
+    rest = r"[. -]" if stem[-1:].isdigit() else r"[. -]?\d"
+    return bool(stem) and long.startswith(stem) and bool(re.match(rest, long[len(stem) :]))
+
+
+def may_be_parent(row: Row, below: Row) -> bool:
+    """As 2 may be of 21, and 200 of 201."""
+    stem = row.id.rstrip("0") if row.id.endswith("00") else row.id
+    return bool(stem) and below.id != row.id and below.id.startswith(stem)
 
 
 def _join_long_posts(entries: list[Entry]) -> None:

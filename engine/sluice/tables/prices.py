@@ -9,13 +9,16 @@ from pathlib import Path
 from okf_tools.errors import BadInput
 from sluice.costs.history import Price
 from sluice.costs.units import is_lump_sum
-from sluice.tables.bidders import filled, listed_totals, matching, offered, one_bidder
+from sluice.tables.bidders import listed_totals, offered, one_bidder
+from sluice.tables.checks import check_amounts, check_totals
 from sluice.tables.choices import Choices
 from sluice.tables.figures import figures
+from sluice.tables.filters import matching
 from sluice.tables.lettings import dates_of, projects_of, roles_of
+from sluice.tables.merged import filled
 from sluice.tables.offers import Offer
-from sluice.tables.outline import Kind, says_total
-from sluice.tables.reckoning import check_amounts, check_totals, reckon
+from sluice.tables.outline import Kind
+from sluice.tables.reckoning import reckon
 from sluice.tables.reconciliation import Reconciliation, Skipped
 from sluice.tables.rows import Row, rows
 from sluice.tables.schedules import MAX_LINES, plain
@@ -50,6 +53,7 @@ def read_price_file(
     known = known or vocabulary()
     source = open_source(path, choices, known)
     file = PriceFile(source.name, source.sha256, choices, skipped=source.skipped)
+    file.reconciliation.warnings += source.warnings
     for part in source.parts:
         file.prices += _prices(filled(part, known), source, file, known)
     if not file.prices:
@@ -92,7 +96,7 @@ def _prices(part: Part, source: Source, file: PriceFile, known: Vocabulary) -> I
             if (at := row.number) in numbers:
                 assert row.unit_price is not None
                 yield Price(
-                    row.code, row.description, row.unit, same(row.quantity), same(row.unit_price),
+                    row.code, row.description, row.unit, same(row.quantity), same(row.unit_price) or row.unit_price,
                     dates[at], projects[at], role, *spreads.get(at, ()),
                 )  # fmt: skip
 
@@ -105,11 +109,8 @@ def _items(
     found, sign = rows(part, offer, choices, known)
     file.currency = file.currency or sign
     reasons = {row: "--skip-row" for row in found if row.number in choices.skip_rows}
-    one_bid = not part.columns.long and not part.columns.roles.keys() & {
-        "project",
-        "average",
-        "date",
-    }
+    one_bid = not part.columns.long and "average" not in part.columns.roles
+    one_bid = one_bid and len(set(part.texts("project")) - {""}) < 2
     if one_bid and offer.quantity is not None and len(found) < MAX_LINES:
         entries = reckon(table, found, choices, known)
         reasons |= {
@@ -118,7 +119,7 @@ def _items(
         for entry in entries:
             entry.row.alternate = "yes" * entry.alternate
         if wanted:
-            listed = listed_totals(offer.label, source.sides)
+            listed = listed_totals(part, offer, source.sides, known)
             check_totals(table, entries, listed, known, report, strict=False)
     if wanted:
         checked = (row for row in found if row.number in wanted and row not in reasons)
@@ -140,7 +141,7 @@ def _unusable(row: Row, offer: Offer, known: Vocabulary) -> str | None:
     measured = row.unit or (
         row.extension is not None and row.amount is not None and not row.differs
     )
-    if not measured and says_total(row.label, known):
+    if not measured and known.says_total(row.label):
         return "total"
     if row.unit_price is None and row.amount:
         if row.quantity:

@@ -77,3 +77,9 @@ def agrees(quantity: Decimal, price: Decimal, amount: Decimal) -> bool:
         return True
     rounding = _HALF_CENT * (abs(quantity) + (abs(price) if quantity % 1 else 0))
     return gap <= rounding + (2 * _HALF_CENT if amount % 1 else Decimal("0.5"))
+
+
+def close(stated: Decimal, summed: Decimal, lines: int) -> bool:
+    """Whether rounding explains the gap. It cannot add up to much, however many lines there are."""
+    step = Decimal("0.01") if stated % 1 else Decimal(1) if summed % 1 else Decimal(0)
+    return abs(stated - summed) <= step * Decimal(min(lines / 2, lines**0.5) + 0.5)

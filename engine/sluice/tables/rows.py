@@ -7,9 +7,10 @@ from decimal import Decimal
 
 from okf_tools.errors import BadInput
 from sluice.costs.units import is_lump_sum
+from sluice.tables import dates
 from sluice.tables.cells import Cell, letter, text
 from sluice.tables.choices import Choices
-from sluice.tables.figures import figures
+from sluice.tables.figures import currency, figures
 from sluice.tables.layout import Table
 from sluice.tables.numbers import figure
 from sluice.tables.offers import Offer
@@ -79,13 +80,15 @@ def rows(part: Part, offer: Offer, choices: Choices, known: Vocabulary) -> tuple
                 f"{table.sheet.place(row.number)} has {len(row.cells)} cells, and the header has "
                 f"{width}. Put quotes around a cell that holds the separator, or add the header."
             )
-    return [row for row in found if row.description or any(map(text, row.cells))], read.currency
+    signs = read.signs | {sign.upper() for sign in set(part.texts("currency")) if sign}
+    filled = [row for row in found if row.description or any(map(text, row.cells))]
+    return filled, currency(table, signs)
 
 
 def _account_for(row: Row, role: str, column: int, table: Table, known: Vocabulary) -> None:
     """Text where a figure belongs is a label, a way to say "none", or a mistake."""
     said = text(row.cells[column])
-    if not key(said) or known.only("no_figure", said) or key(said) in ("kr", "nok", "usd"):
+    if not known.without("filler", known.without("no_figure", said)) and not said.startswith("#"):
         return
     if is_lump_sum(said):
         row.unit = row.unit or said
@@ -96,6 +99,8 @@ def _account_for(row: Row, role: str, column: int, table: Table, known: Vocabula
     figures_beside = any(value is not None for value in (row.quantity, row.unit_price, row.amount))
     named = bool(row.description or row.id)
     garbled = said.startswith("#") or sum(map(str.isdigit, said)) > len(said) / 3
+    if not figures_beside and not row.id and (role == "quantity" or dates.within(said)):
+        garbled = False  # a telephone number or a date below the table
     is_label = any(known.has(kind, said) for kind in ("total", "subtotal", "tax"))
     is_item = named and (row.unit or row.quantity is not None or row.unit_price is not None)
     if (is_item and not is_label) or (

@@ -9,14 +9,19 @@ from pathlib import Path
 
 from okf_tools.errors import BadInput
 from sluice.costs.money import Currency
-from sluice.tables.bidders import column_named, filled, listed_totals, matching, one_bidder
+from sluice.tables.bidders import listed_totals, one_bidder
+from sluice.tables.checks import check_amounts, check_repeats, check_totals
 from sluice.tables.choices import Choices
+from sluice.tables.filters import column_named, grouped, matching
+from sluice.tables.merged import filled
 from sluice.tables.numbers import currencies
 from sluice.tables.outline import Entry, Kind
-from sluice.tables.reckoning import check_amounts, check_repeats, check_totals, reckon
+from sluice.tables.reckoning import reckon
 from sluice.tables.reconciliation import Reconciliation, Skipped
 from sluice.tables.rows import rows
+from sluice.tables.sections import is_alternate
 from sluice.tables.selection import Part, Source, named_few, open_source
+from sluice.tables.subtotals import drop_front_sheet
 from sluice.tables.vocabulary import Vocabulary, vocabulary
 from sluice_gate.schedule import Line
 
@@ -84,7 +89,6 @@ def read_schedules(
         )
         for name, part in _split(matching(filled(whole, known), choices.where)):
             groups[name].append(part)
-    source.sides = []  # a bidder's total there belongs to no one project
     return {
         name: _schedule(
             source, parts, replace(choices, where=(*choices.where, (by, name))), money, known
@@ -94,10 +98,8 @@ def read_schedules(
 
 
 def _split(part: Part) -> Iterator[tuple[str, Part]]:
-    numbers = defaultdict(list)
-    for number, name in zip(part.table.numbers, part.texts("project"), strict=True):
-        numbers[name].append(number)
-    return ((name, part.only(each)) for name, each in numbers.items() if name)
+    groups = grouped(part, part.texts("project"))
+    return ((name, part.only(numbers)) for name, numbers in groups.items() if name)
 
 
 def _rows_in(parts: Sequence[Part]) -> int:
@@ -108,6 +110,8 @@ def _schedule(
     source: Source, parts: list[Part], choices: Choices, money: Currency, known: Vocabulary
 ) -> Schedule:
     schedule = Schedule(source.name, source.sha256, choices, money, skipped=list(source.skipped))
+    schedule.reconciliation.warnings += source.warnings
+    read = {}
     for whole in parts:
         _require_one(whole, "project")
         part = one_bidder(whole, choices.bidder, source.sides, known)
@@ -115,9 +119,14 @@ def _schedule(
         _require_one(part, "rank")
         schedule.reconciliation.filtered += _rows_in([whole]) - _rows_in([part])
         schedule.title = schedule.title or next(filter(None, part.texts("title")), "")
+        read[part] = _entries(part, source, len(parts) == 1 and not choices.where, schedule, known)
+    drop_front_sheet(list(read.values()))
+    for part, entries in read.items():
         sheet = part.table.sheet.name if len(parts) > 1 else ""
-        for entry in _entries(part, source, len(parts) == 1, schedule, known):
-            _take(entry, part, sheet, schedule)
+        for entry in entries:
+            entry.section = entry.section or sheet
+            entry.alternate |= bool(sheet) and is_alternate(sheet, known)
+            _take(entry, part, schedule)
     if not any(line.amount for line in schedule.lines):
         left_out = any(skipped.reason == Kind.ALTERNATE for skipped in schedule.skipped)
         fix = "Pass --alternates to take the alternates." if left_out else parts[0].table.listing
@@ -167,11 +176,10 @@ def _entries(
     found, sign = rows(part, offer, choices, known)
     entries = reckon(table, found, choices, known)
     strict = not choices.accept_differences
-    bidder = offer.label or next(filter(None, part.texts("bidder")), "")
-    listed = listed_totals(bidder, source.sides if alone and not choices.where else [])
+    listed = listed_totals(part, offer, source.sides, known) if alone else ()
     check_amounts(table, (e.row for e in entries if e.kind == Kind.LINE), report, strict)
     check_totals(table, entries, listed, known, report, strict)
-    if strict and not choices.columns:
+    if strict and all(name for _, name in choices.columns):
         check_repeats(table, entries)
     if sign and schedule.money.code not in currencies(sign):
         report.warnings.append(
@@ -181,7 +189,7 @@ def _entries(
     return entries
 
 
-def _take(entry: Entry, part: Part, sheet: str, schedule: Schedule) -> None:
+def _take(entry: Entry, part: Part, schedule: Schedule) -> None:
     row, kind = entry.row, entry.kind
     if kind == Kind.LINE and entry.alternate and not schedule.choices.alternates:
         kind = Kind.LINE if row.number in schedule.choices.keep_rows else Kind.ALTERNATE
@@ -193,8 +201,7 @@ def _take(entry: Entry, part: Part, sheet: str, schedule: Schedule) -> None:
     price = row.unit_price
     if price is None and amount is not None and row.quantity:
         price = round(amount / row.quantity, 6)
-    unnamed = "" if row.code else row.label
-    description = row.description or unnamed
+    description = row.description or ("" if row.code else row.label)
     if amount is None:
         schedule.reconciliation.unpriced += 1
         place = part.table.sheet.place(row.number)
@@ -203,9 +210,7 @@ def _take(entry: Entry, part: Part, sheet: str, schedule: Schedule) -> None:
             f"{place}: {description or row.code!r} has no {lacks}. It is kept, and adds nothing."
         )
     figures = plain(row.quantity), plain(price), amount
-    schedule.lines.append(
-        Line(row.line, entry.section or sheet, row.code, description, row.unit, *figures)
-    )
+    schedule.lines.append(Line(row.line, entry.section, row.code, description, row.unit, *figures))
 
 
 def plain(number: Decimal | None) -> Decimal | None:

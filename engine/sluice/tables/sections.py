@@ -5,6 +5,7 @@ import re
 from sluice.tables.outline import Entry, Kind, is_numbered, is_parent
 from sluice.tables.vocabulary import Vocabulary, words
 
+_KINDS = ("alternate", "numbered_alternate")
 _NUMBER = r"(no |nr )?(\d+[a-z]?|[a-z]\d*|[ivx]+)\b"
 
 
@@ -20,22 +21,28 @@ def is_alternate(title: str, known: Vocabulary) -> bool:
 def assign(entries: list[Entry], opening: str, known: Vocabulary) -> None:
     """Give each entry its section. `opening` is what stands right above the header."""
     section, alternate = opening, is_alternate(opening, known)
-    # An alternate with headings of its own lasts until its total, or until its numbers end.
-    umbrella: Entry | None = None
+    parents: list[Entry] = []  # the numbered headings whose numbers are still being extended
+    umbrella = False  # an alternate with headings of its own lasts until its total
     for entry, below in zip(entries, [*entries[1:], None], strict=True):
         row = entry.row
+        while parents and is_numbered(row) and not is_parent(parents[-1].row, row):
+            parents.pop()
+            section, alternate = (
+                (parents[-1].section, parents[-1].alternate) if parents else ("", False)
+            )
         title = _title(entry) if entry.kind == Kind.HEADING else row.section
-        if title and title != section and entry.kind in (Kind.HEADING, Kind.LINE):
-            if umbrella and _leaves(umbrella, entry, known):
-                umbrella = None
-            section, alternate = title, bool(umbrella) or is_alternate(title, known)
-            heads_headings = below and entry.kind == below.kind == Kind.HEADING
-            if alternate and not umbrella and heads_headings:
-                umbrella = entry
+        if title and title != section and entry.kind in (Kind.HEADING, Kind.LINE, Kind.BARE):
+            umbrella = umbrella and not known.has("base", title)
+            inherited = umbrella or any(parent.alternate for parent in parents)
+            section, alternate = title, inherited or is_alternate(title, known)
+            if below and entry.kind == Kind.HEADING and is_parent(row, below.row):
+                parents.append(entry)
+            elif below and entry.kind == below.kind == Kind.HEADING:
+                umbrella = alternate
         entry.section = section
         entry.alternate = alternate or (entry.kind == Kind.LINE and _is_marked(entry, known))
         if entry.kind == Kind.TOTAL and is_alternate(row.label, known):
-            section, alternate, umbrella = "", False, None
+            section, alternate, umbrella = "", False, False
 
 
 def _title(entry: Entry) -> str:
@@ -45,19 +52,15 @@ def _title(entry: Entry) -> str:
     return row.section or row.label
 
 
-def _leaves(umbrella: Entry, entry: Entry, known: Vocabulary) -> bool:
-    if is_numbered(umbrella.row) and is_numbered(entry.row):
-        return not is_parent(umbrella.row, entry.row)
-    return known.has("base", _title(entry))
-
-
 def _is_marked(entry: Entry, known: Vocabulary) -> bool:
     """A single line that says it is an alternate: "Alternate 2: slate roof", or the number ALT-2."""
     row = entry.row
     if row.alternate and not known.only("no", row.alternate):
         return True
+    if not any(known.has(kind, f"{row.id} {row.description}") for kind in _KINDS):
+        return False
     for said in (row.id, re.sub(r"^(?i:add|deduct|bid)\W+", "", row.description)):
-        for kind in ("alternate", "numbered_alternate"):
+        for kind in _KINDS:
             tail = known.after(kind, said)
             if tail is not None and (
                 re.match(r"(no |nr )?\d+\b", tail) or re.match(r"\w+( \w)? ?[:–-] ", said)

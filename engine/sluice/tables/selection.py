@@ -24,8 +24,14 @@ class Part:
     table: Table
     columns: Columns
 
-    def texts(self, role: str) -> list[str]:
+    def texts(self, role: str) -> Sequence[str]:
         return self.table.texts(self.columns.roles.get(role))
+
+    def names(self, bidder: str) -> bool:
+        """Whether this bidder is named over the table or over one of its offers."""
+        above = (said for cells in self.table.captions.values() for said in cells)
+        labels = (offer.label for offer in self.columns.offers)
+        return key(bidder) in key(" ".join([self.table.sheet.name, *above, *labels]))
 
     def only(self, numbers: Sequence[int]) -> "Part":
         return replace(self, table=self.table.only(numbers))
@@ -39,6 +45,7 @@ class Source:
     sides: list[Table] = field(default_factory=list)
     """Tables that list no items, on any sheet."""
     skipped: list[Skipped] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
 def open_source(path: Path, choices: Choices, known: Vocabulary) -> Source:
@@ -59,6 +66,8 @@ def open_source(path: Path, choices: Choices, known: Vocabulary) -> Source:
     if not priced:
         raise _nothing_found(path.name, wanted, listed)
     names = list(dict.fromkeys(part.table.sheet.name for part in priced))
+    if choices.bidder and not choices.sheets:  # a sheet for each bidder
+        names = [name for name in names if key(choices.bidder) in key(name)] or names
     if len(names) > 1 and not choices.sheets:
         raise BadInput(
             f"{path.name} has prices on {len(names)} sheets: {named_few(names)}. "
@@ -69,6 +78,12 @@ def open_source(path: Path, choices: Choices, known: Vocabulary) -> Source:
             parts = _chosen([p for p in priced if p.table.sheet is sheet], choices, known)
             source.parts += parts
             source.skipped += _outside(sheet, found[sheet.name], parts)
+            source.warnings += [
+                f"{sheet.place(table.top + 1)} starts a table whose headers are not known, so it "
+                f"was left out. {table.listing}"
+                for table in found[sheet.name]
+                if table in source.sides and not any(h.meaning.roles for h in table.headers)
+            ]
         elif any(map(any, sheet.rows)):
             source.skipped.append(Skipped(sheet.name, None, "another sheet", sheet.name))
     return source
@@ -136,9 +151,10 @@ def _nothing_found(file: str, wanted: list[Sheet], listed: list[Table]) -> BadIn
     rows = [[*filter(None, map(text, row))] for sheet in wanted for row in sheet.rows[:30]]
     if not any(rows):
         return BadInput(f"{file} is empty.")
+    widest = max(rows, key=len)
     return BadInput(
         f"{file} has no header that names a description or code beside a quantity or price. "
-        f"Its widest first row is {named_few(max(rows, key=len))}. {fix}"
+        f"Its widest first row is {named_few(widest)}. {fix}"
     )
 
 
@@ -150,6 +166,8 @@ def _chosen(parts: list[Part], choices: Choices, known: Vocabulary) -> list[Part
             runs[-1].append(part)
         else:
             runs.append([part])
+    if choices.bidder and choices.table is None:  # a table for each bidder
+        runs = [run for run in runs if run[0].names(choices.bidder)] or runs
     if choices.table == ALL or (len(runs) == 1 and choices.table is None):
         return [_merged(run, known, choices) for run in runs]
     numbered = {str(number): run for number, run in enumerate(runs, 1)}

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from decimal import Decimal
-from itertools import accumulate, combinations
+from itertools import accumulate, combinations, pairwise
 
-from sluice.tables.outline import Entry, Kind, is_numbered, is_round_parent
+from sluice.tables.outline import Entry, Kind
+from sluice.tables.reconciliation import close
 from sluice.tables.sections import is_alternate
-from sluice.tables.vocabulary import Vocabulary, key
+from sluice.tables.vocabulary import Vocabulary
 
 _REACH = 60
 """How many headings and totals away a sum may start or end, besides the table's own ends."""
@@ -15,73 +16,13 @@ _MOST_ALTERNATES = 8
 _ZERO = Decimal(0)
 
 
-def close(stated: Decimal, summed: Decimal, lines: int) -> bool:
-    """Whether rounding explains the gap. It cannot add up to much, however many lines there are."""
-    step = Decimal("0.01") if stated % 1 else Decimal(1) if summed % 1 else _ZERO
-    return abs(stated - summed) <= step * Decimal(min(lines / 2, lines**0.5) + 0.5)
+def _as_stated(entry: Entry) -> Decimal:
+    return entry.amount or _ZERO
 
 
-def settle_bare_amounts(entries: list[Entry]) -> list[Entry]:
-    """Tell lump sums from subtotals that are not called so. Returns those that could be either."""
-    doubtful = []
-    for order, kind in (entries[::-1], Kind.HEADING), (entries, Kind.TOTAL):
-        run: list[Entry] = []
-        sums, starts = [_ZERO], [0]
-        for entry in order:
-            if (
-                entry.kind == Kind.BARE
-                and (start := _start_of(entry, run, sums, starts)) is not None
-            ):
-                summed = run[start:]
-                if _stands_apart(entry, summed):
-                    entry.kind = kind
-                elif len(summed) > 1 and not is_numbered(entry.row):
-                    doubtful.append(entry)
-            if entry.kind in (Kind.LINE, Kind.BARE) and entry.amount is not None:
-                if run and (entry.kind == Kind.BARE) != (run[-1].kind == Kind.BARE):
-                    starts.append(len(run))
-                run.append(entry)
-                sums.append(sums[-1] + entry.amount)
-            elif entry.kind in (Kind.HEADING, Kind.TOTAL):
-                starts.append(len(run))
-    return [entry for entry in doubtful if entry.kind == Kind.BARE]
-
-
-def _start_of(entry: Entry, run: list[Entry], sums: list[Decimal], starts: list[int]) -> int | None:
-    for start in (*starts[: -_REACH - 1 : -1], 0):
-        if start < len(run) and close(
-            entry.amount or _ZERO, sums[-1] - sums[start], len(run) - start
-        ):
-            return start
-    return None
-
-
-def _stands_apart(entry: Entry, summed: list[Entry]) -> bool:
-    """Whether a row that equals these lines also looks unlike them."""
-    if is_numbered(entry.row):
-        unlike = all(len(other.row.id) != len(entry.row.id) for other in summed) and len(summed) > 2
-        lettered = entry.row.id.isalpha() and not any(other.row.id.isalpha() for other in summed)
-        return unlike or lettered or is_round_parent(entry.row, summed[-1].row)
-    numbered = all(is_numbered(other.row) for other in summed)
-    return numbered or (len(summed) > 1 and any(other.kind == Kind.LINE for other in summed))
-
-
-def drop_summaries(entries: list[Entry]) -> None:
-    """A summary repeats each section's name with its sum, before or after the lines."""
-    sums: dict[str, list[Decimal]] = defaultdict(list)
-    for entry in entries:
-        if entry.kind in (Kind.LINE, Kind.BARE) and entry.amount is not None:
-            sums[key(entry.section)].append(entry.amount)
-    named = [name for name in sums if name][: 10 * _REACH]
-    for entry in entries:
-        if (
-            entry.kind == Kind.BARE
-            and len(said := key(entry.row.description or entry.row.label)) > 2
-        ):
-            for name in named:
-                same = (said in name or name in said) and name != key(entry.section)
-                if same and close(entry.amount or _ZERO, sum(sums[name], _ZERO), len(sums[name])):
-                    entry.kind, entry.confirmed = Kind.TOTAL, True
+def _unrounded(entry: Entry) -> Decimal:
+    """A spreadsheet adds up the products, whatever it prints of them."""
+    return _as_stated(entry) if entry.row.differs else entry.row.extension or _as_stated(entry)
 
 
 class Sums:
@@ -90,25 +31,29 @@ class Sums:
     def __init__(self, entries: list[Entry], known: Vocabulary) -> None:
         self.entries = entries
         self.known = known
-        self.counts = self._running(lambda entry: entry.kind == Kind.LINE, count=True)
-        self.views: list[Callable[[Entry], bool]] = [
-            lambda entry: entry.kind == Kind.LINE,
-            lambda entry: entry.kind == Kind.LINE and not entry.alternate,
-            lambda entry: entry.kind in (Kind.LINE, Kind.TAX),
-            lambda entry: entry.kind in (Kind.LINE, Kind.TAX) and not entry.alternate,
+        self.counts = list(accumulate((entry.kind == Kind.LINE for entry in entries), initial=0))
+        self.sums = [
+            self._running(kinds, alternates, amount)
+            for amount in (_as_stated, _unrounded)
+            for kinds in ((Kind.LINE,), (Kind.LINE, Kind.TAX))
+            for alternates in (True, False)
         ]
-        self.sums = [self._running(view) for view in self.views]
         self.edges = [
             at
-            for at, entry in enumerate(entries)
-            if entry.kind in (Kind.HEADING, Kind.TOTAL) or entry.section != entries[at - 1].section
+            for at, (above, entry) in enumerate(pairwise([*entries[:1], *entries]))
+            if entry.kind in (Kind.HEADING, Kind.TOTAL)
+            or entry.section != above.section
+            or (entry.kind == Kind.LINE and entry.row.quantity is None is not above.row.quantity)
         ]
 
-    def _running(self, view: Callable[[Entry], bool], count: bool = False) -> list[Decimal]:
-        amounts = (
-            (Decimal(1) if count else e.amount or _ZERO) if view(e) else _ZERO for e in self.entries
+    def _running(
+        self, kinds: tuple[Kind, ...], alternates: bool, amount: Callable[[Entry], Decimal]
+    ) -> list[Decimal]:
+        counted = (
+            amount(entry) if entry.kind in kinds and (alternates or not entry.alternate) else _ZERO
+            for entry in self.entries
         )
-        return list(accumulate(amounts, initial=_ZERO))
+        return list(accumulate(counted, initial=_ZERO))
 
     def confirm(self) -> int:
         """Mark the stated sums that the lines give, and those lines. Returns where the last ends."""
@@ -139,7 +84,7 @@ class Sums:
         yield from ((0, end) for end in self.edges[max(n - _REACH, 0) : n])
 
     def _gives(self, entry: Entry, start: int, end: int) -> bool:
-        lines = int(self.counts[end] - self.counts[start])
+        lines = self.counts[end] - self.counts[start]
         stated = entry.amount or _ZERO
         return lines > 0 and any(close(stated, s[end] - s[start], lines) for s in self.sums)
 
@@ -153,9 +98,7 @@ class Sums:
         sizes = range(len(extras) + 1) if len(extras) <= _MOST_ALTERNATES else (0, 1, len(extras))
         picks = [sum(pick, _ZERO) for size in sizes for pick in combinations(extras.values(), size)]
         bases = self.sums[1][-1], self.sums[3][-1], _ZERO
-        return any(
-            close(stated, base + pick, int(self.counts[-1])) for base in bases for pick in picks
-        )
+        return any(close(stated, base + pick, self.counts[-1]) for base in bases for pick in picks)
 
     def _mark_alternate(self, entry: Entry, start: int, end: int) -> None:
         """Lines are an alternate if only their total says so."""

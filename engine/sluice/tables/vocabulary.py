@@ -45,7 +45,7 @@ class Vocabulary:
         self._headers: dict[str, dict[str, int]] = {}
         for role, names in headers.items():
             for place, name in enumerate(names):
-                self._headers.setdefault(key(name), {}).setdefault(role, place)
+                self._headers.setdefault(key(name) or name, {}).setdefault(role, place)
         self._phrases = {
             kind: re.compile(rf"\b(?:{'|'.join(sorted(map(words, found), key=len)[::-1])})\b")
             for kind, found in phrases.items()
@@ -59,6 +59,10 @@ class Vocabulary:
         """Whether `text` is made of such phrases, and of nothing else but filler."""
         return self.has(kind, text) and not self.without("filler", self.without(kind, text))
 
+    def says_total(self, text: str) -> bool:
+        rest = self.without("lump_sum", text)
+        return self.has("total", rest) or self.has("subtotal", rest)
+
     def after(self, kind: str, text: str) -> str | None:
         """The words that follow, where `text` starts with a phrase of this kind."""
         found = self._phrases[kind].match(words(text))
@@ -70,9 +74,8 @@ class Vocabulary:
     def exact(self, header: str) -> Meaning | None:
         if len(header) > _LONGEST_HEADER:
             return None
-        roles = self._headers.get(key(header)) or self._headers.get(
-            key(self.without("filler", header))
-        )
+        bare = key(self.without("filler", header))
+        roles = self._headers.get(key(header) or header) or self._headers.get(bare)
         return Meaning(roles) if roles else None
 
     def meaning(self, header: str) -> Meaning | None:

@@ -28,6 +28,14 @@ class Changes:
     changed: list[tuple[Line, Line]]
     """Before and after."""
 
+    @property
+    def renumbered(self) -> list[tuple[Line, Line]]:
+        """Work that the file now lists under another number of its own."""
+        moved = [(old, new) for old, new in self.changed if _work(old) != _work(new)]
+        before = {_work(line): line for line in (*self.removed, *(old for old, _ in moved))}
+        after = (*self.added, *(new for _, new in moved))
+        return [(before[_work(line)], line) for line in after if _work(line) in before]
+
     @classmethod
     def between(cls, old: Mapping[str, Line], lines: Sequence[Line]) -> "Changes":
         new = {line.line for line in lines}
@@ -36,6 +44,10 @@ class Changes:
             [line for line in old.values() if line.line not in new],
             [(old[line.line], line) for line in lines if old.get(line.line, line) != line],
         )
+
+
+def _work(line: Line) -> tuple[str, str]:
+    return line.code, key(line.description)
 
 
 def differences(before: Line, after: Line) -> dict[str, tuple[object, object]]:

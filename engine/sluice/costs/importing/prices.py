@@ -1,8 +1,10 @@
 """`import prices`: adds to `costs/prices.csv` the rows that it does not hold yet."""
 
+import gc
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -137,6 +139,17 @@ def _meta(imports: list[dict[str, object]], rows: int) -> dict[str, object]:
     }
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Rows make no cycles, and searching millions of them for some takes a third of the time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_collector_paused()
 def import_prices(
     repo: Repo, paths: Sequence[Path], choices: Choices, dry_run: bool = False, anew: bool = False
 ) -> tuple[PriceImport, bool]:

@@ -24,6 +24,7 @@ def schedule_result(done: ScheduleImport) -> dict[str, object]:
         **_account(schedule),
         "changes": changes
         and {
+            "renumbered": {old.line: new.line for old, new in changes.renumbered},
             "added": [asdict(line) for line in changes.added],
             "removed": [asdict(line) for line in changes.removed],
             "changed": [{"line": a.line, "fields": differences(a, b)} for a, b in changes.changed],
@@ -92,7 +93,7 @@ def _told(file: Schedule | PriceFile) -> Iterator[str]:
 
 
 def _skipped(skipped: Skipped) -> str:
-    place = " ".join(filter(None, [skipped.sheet, skipped.row and f"row {skipped.row}"]))
+    place = " ".join(filter(None, [skipped.sheet, f"row {skipped.row}" if skipped.row else ""]))
     said = skipped.text[:70] if skipped.row else ""
     amount = "" if skipped.amount is None else f"{skipped.amount:,}"
     return "  ".join(filter(None, [f"{place}, {skipped.reason}", said, amount]))
@@ -113,9 +114,15 @@ def _changes(changes: Changes, schedule: Schedule) -> Iterator[str]:
     listed += [f"- {_named(line)}" for line in changes.removed]
     for old, new in changes.changed:
         fields = differences(old, new).items()
-        moves = (f"{name} {was or 'none'} → {now or 'none'}" for name, (was, now) in fields)
-        listed.append(f"~ {_named(new)}: {', '.join(moves)}")
+        moved = (f"{name} {was or 'none'} → {now or 'none'}" for name, (was, now) in fields)
+        listed.append(f"~ {_named(new)}: {', '.join(moved)}")
     yield from _some(listed, "--json")
+    if moves := changes.renumbered:
+        old, new = moves[0]
+        yield (
+            f"The file renumbers {counted(len(moves), 'line')} ({_named(old)} is now {new.line}), so "
+            "verdicts on them no longer apply. To keep the earlier numbers, import with --column line=."
+        )
 
 
 def _named(line: Line) -> str:

@@ -1,0 +1,135 @@
+"""A table's lines, checked against its own amounts and totals."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from decimal import Decimal
+
+from okf_tools.errors import BadInput
+from sluice.tables.cells import text
+from sluice.tables.layout import Table
+from sluice.tables.outline import Entry, Kind
+from sluice.tables.reconciliation import Reconciliation
+from sluice.tables.rows import Row
+from sluice.tables.totals import Sums
+from sluice.tables.vocabulary import Vocabulary, key
+
+_ACCEPT = "If the file is wrong and the lines are right, pass --accept-differences."
+
+
+def check_amounts(table: Table, rows: Iterable[Row], report: Reconciliation, strict: bool) -> None:
+    """The stated amount rules. Many that differ mean that a column was misread."""
+    full = [
+        row
+        for row in rows
+        if row.amount is not None and row.quantity is not None and row.unit_price is not None
+    ]
+    wrong = [
+        f"{table.sheet.place(row.number)}: {row.quantity:,f} × {row.unit_price:,f} is "
+        f"{row.extension:,.2f}, but the file states {row.amount:,f}."
+        for row in full
+        if row.differs
+    ]
+    if strict and len(wrong) > max(1, len(full) / 5):
+        raise BadInput(
+            f"{wrong[0]} So it is in {len(wrong):,} of {len(full):,} rows, which suggests that a "
+            "column was misread: see --column and --decimal. To take the stated amounts as they "
+            "are, pass --accept-differences."
+        )
+    report.checked += len(full)
+    report.differing += len(wrong)
+    report.warnings += wrong
+
+
+def check_totals(
+    table: Table,
+    entries: list[Entry],
+    listed: Iterable[tuple[str, Decimal]],
+    known: Vocabulary,
+    report: Reconciliation,
+    strict: bool,
+) -> None:
+    """`listed` has the totals that other tables state for this bidder, each with its place."""
+    stated = [entry for entry in entries if entry.states_a_sum]
+    lines = [entry for entry in entries if entry.in_base_bid]
+    if len(stated) == 1 and known.only("total", stated[0].row.label) and not lines[0].confirmed:
+        stated[0].confirmed = False  # the only total must not leave the first lines out
+    wrong = [_difference(table, entries, entry) for entry in stated if not entry.confirmed]
+    report.totals += len(stated)
+    for place, amount in listed:
+        report.totals += 1
+        if Sums(entries, known).gives_whole(amount):
+            for entry in lines:
+                entry.confirmed = True
+        else:
+            wrong.append(
+                f"{place} states {amount:,.2f} as the total, but the lines add up to {_sum(lines):,.2f}."
+            )
+    if wrong and strict:
+        raise BadInput(f"{wrong[0]} {_ACCEPT}")
+    report.differing_totals += len(wrong)
+    report.unconfirmed += sum(not entry.confirmed for entry in lines)
+    report.warnings += wrong
+    report.warnings += [
+        f"{table.sheet.place(e.row.number)}: {e.row.label!r} equals the sum of the rows next to it. "
+        f"It was read as a lump sum; if it is their subtotal, pass --skip-row {e.row.number}."
+        for e in lines
+        if e.doubtful and not e.confirmed
+    ]
+    report.warnings += [
+        f"{table.sheet.place(e.row.number)}: {e.row.label!r}, {e.amount:,.2f}, follows the last total "
+        f"and was left out. If it is a cost line, pass --keep-row {e.row.number}."
+        for e in entries
+        if e.kind == Kind.AFTERWORD and e.amount
+    ]
+
+
+def _sum(entries: Iterable[Entry]) -> Decimal:
+    return sum((e.amount or Decimal(0) for e in entries if e.kind == Kind.LINE), Decimal(0))
+
+
+def _difference(table: Table, entries: list[Entry], total: Entry) -> str:
+    at = entries.index(total)
+    edges = [
+        n for n, entry in enumerate(entries) if entry.states_a_sum or entry.kind == Kind.HEADING
+    ]
+    if total.kind == Kind.HEADING:
+        spans = [entries[at : next((n for n in edges if n > at), None)]]
+    else:
+        spans = [entries[:at], entries, *(entries[n:at] for n in edges if n < at)][:200]
+    stated = total.amount or Decimal(0)
+    summed = min(map(_sum, spans), key=lambda summed: abs(summed - stated))
+    row = total.row
+    fix = (
+        f"Look for a missing or doubled row. If this row is a cost line, pass --keep-row {row.number}; "
+        f"if it is neither, --skip-row {row.number}."
+    )
+    return (
+        f"{table.sheet.place(row.number)}: {row.label or 'the total'!r} is {stated:,.2f}, but its "
+        f"lines add up to {summed:,.2f}, a difference of {abs(stated - summed):,.2f}. {fix}"
+    )
+
+
+def check_repeats(table: Table, entries: list[Entry]) -> None:
+    """The same items twice over are two bids or two versions, unless a total says otherwise."""
+    lines = [entry for entry in entries if entry.in_base_bid]
+    items = defaultdict(list)
+    for entry in lines:
+        items[key(entry.row.code), key(entry.row.description), entry.row.quantity].append(entry)
+    # The same item at the same price in another building or location is no sign of either.
+    rivalled = sum(
+        len({entry.amount for entry in same}) > 1
+        or len({(entry.section, *map(text, entry.row.cells)) for entry in same}) < len(same)
+        for same in items.values()
+        if len(same) > 1
+    )
+    total = _sum(lines)
+    whole = any(
+        e.states_a_sum and e.confirmed and abs((e.amount or 0) - total) < 1 for e in entries
+    )
+    if rivalled > max(1, 0.6 * len(items)) and not whole:
+        raise BadInput(
+            f"{table.sheet.place()} lists the same {len(items):,} items and quantities over again, "
+            "as it would for several bidders, and no total adds them up. Choose with --where "
+            "COLUMN=VALUE or --column bidder=HEADER. If they are all to be built, pass "
+            "--accept-differences."
+        )

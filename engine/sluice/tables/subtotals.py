@@ -1,0 +1,128 @@
+"""Rows that repeat the cost of other rows without being called a total."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import takewhile
+
+from sluice.tables.outline import (
+    Entry,
+    Kind,
+    is_numbered,
+    is_parent,
+    may_be_parent,
+    sounds_like_a_sum,
+)
+from sluice.tables.reconciliation import close
+from sluice.tables.vocabulary import Vocabulary, key
+
+_NEAR = 8
+"""How many headings away a rounded subtotal's lines may start. An exact one's may be anywhere."""
+_MOST_COMPARED = 600
+_ZERO = Decimal(0)
+_COSTS = (Kind.LINE, Kind.BARE)
+
+
+def settle_parents(entries: list[Entry]) -> None:
+    """A priced row whose amount is that of the rows numbered under it is their heading."""
+    for at in reversed(range(len(entries) - 1)):
+        entry = entries[at]
+        if entry.kind == Kind.LINE and entry.amount and is_parent(entry.row, entries[at + 1].row):
+            amounts = [e.amount or _ZERO for e in _family(entries, at) if e.kind in _COSTS]
+            enough = len(amounts) > 1 or entry.row.quantity in (None, 1)
+            if enough and close(entry.amount, sum(amounts, _ZERO), len(amounts)):
+                entry.kind = Kind.HEADING
+
+
+def _family(entries: list[Entry], at: int) -> Iterator[Entry]:
+    numbered = (entries[n] for n in range(at + 1, len(entries)) if is_numbered(entries[n].row))
+    return takewhile(lambda entry: is_parent(entries[at].row, entry.row), numbered)
+
+
+def settle_bare_amounts(entries: list[Entry], known: Vocabulary) -> set[Entry]:
+    """Tell lump sums from subtotals that are not called so. Returns those that could be either."""
+    doubtful = set()
+    for order, kind in (entries[::-1], Kind.HEADING), (entries, Kind.TOTAL):
+        # A row that equals just one line is a subtotal only where others in the table are.
+        habit = any(_is_subtotal(entry, summed, False) for entry, summed in _equalled(order, False))
+        for entry, summed in _equalled(order, True):
+            worded = sounds_like_a_sum(entry.row, known) and (
+                len(summed) > 1 or not entry.row.quantity
+            )
+            if worded or (entry.row.quantity is None and _is_subtotal(entry, summed, habit)):
+                entry.kind = kind
+            elif len(summed) > 1 and not is_numbered(entry.row):
+                doubtful.add(entry)
+    return {entry for entry in doubtful if entry.kind == Kind.BARE}
+
+
+def _equalled(order: list[Entry], lump_sums: bool) -> Iterator[tuple[Entry, list[Entry]]]:
+    """Each bare amount that equals the lines just before it in `order`, with the nearest of them."""
+    run: list[Entry] = []
+    sums, starts, exact = [_ZERO], [0], {_ZERO: 0}
+    for entry in order:
+        if entry.kind == Kind.BARE and entry.amount:
+            near = (
+                s
+                for s in starts[:-_NEAR:-1]
+                if close(entry.amount, sums[-1] - sums[s], len(run) - s)
+            )
+            start = next(near, exact.get(sums[-1] - entry.amount, len(run)))
+            if start < len(run):
+                yield entry, run[max(start, len(run) - _MOST_COMPARED) :]
+        if entry.amount is not None and (
+            entry.kind == Kind.LINE or (lump_sums and entry.kind == Kind.BARE)
+        ):
+            run.append(entry)
+            sums.append(sums[-1] + entry.amount)
+            exact[sums[-1]] = len(run)
+        if entry.kind in (Kind.HEADING, Kind.TOTAL, Kind.BARE) and starts[-1] < len(run):
+            starts.append(len(run))
+
+
+def _is_subtotal(entry: Entry, summed: list[Entry], habit: bool) -> bool:
+    """Whether a row that equals these lines also looks unlike them."""
+    if is_numbered(entry.row):
+        lettered = entry.row.id.isalpha() and not any(other.row.id.isalpha() for other in summed)
+        return lettered or all(may_be_parent(entry.row, other.row) for other in summed)
+    if len(summed) == 1 and not habit:
+        return entry.row.label.isupper() and not summed[0].row.description.isupper()
+    return all(is_numbered(other.row) for other in summed) or any(
+        o.kind == Kind.LINE for o in summed
+    )
+
+
+def drop_summaries(entries: list[Entry]) -> None:
+    """A summary repeats each section's name with its sum, before or after the lines."""
+    sums: dict[str, list[Decimal]] = defaultdict(list)
+    for entry in entries:
+        if entry.kind in _COSTS and entry.amount is not None:
+            sums[key(entry.section)].append(entry.amount)
+    named = [name for name in sums if name][:_MOST_COMPARED]
+    for entry in entries:
+        if (
+            entry.kind == Kind.BARE
+            and len(said := key(entry.row.description or entry.row.label)) > 2
+        ):
+            for name in named:
+                same = (said in name or name in said) and name != key(entry.section)
+                if same and close(entry.amount or _ZERO, sum(sums[name], _ZERO), len(sums[name])):
+                    entry.kind, entry.confirmed = Kind.TOTAL, True
+
+
+def drop_front_sheet(tables: list[list[Entry]]) -> None:
+    """Where tables are added up, one without quantities may only restate the others' sums."""
+    lines = [[entry for entry in table if entry.kind == Kind.LINE] for table in tables]
+    fronts = [each for each in lines if all(entry.row.quantity in (None, 1) for entry in each)]
+    sums: dict[tuple[int, str | None], Decimal] = defaultdict(Decimal)
+    for number, each in enumerate(lines if fronts and len(lines) > 1 else ()):
+        for entry in each if len(each) > 1 or each not in fronts else ():
+            for scope in (None, entry.section):
+                sums[number, scope] += entry.amount or _ZERO
+    for front in fronts:
+        others = {
+            round(amount) for (number, _), amount in sums.items() if lines[number] is not front
+        }
+        restating = [entry for entry in front if entry.amount and round(entry.amount) in others]
+        for entry in restating if 2 * len(restating) >= len(front) else ():
+            entry.kind = Kind.TOTAL
