@@ -1,5 +1,6 @@
 """The base of every checked value, and how a value that fails its check is explained."""
 
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, GetJsonSchemaHandler, ValidationError
@@ -47,9 +48,13 @@ class Model(BaseModel):
 
 
 def explain(error: ValidationError) -> str:
+    return explain_problems(error.errors())
+
+
+def explain_problems(found: Sequence[Mapping[str, Any]]) -> str:
     """The first few problems, each with its place. List items count from 1."""
     problems = []
-    for problem in error.errors()[:5]:
+    for problem in found[:5]:
         place = " ".join(f"#{at + 1}" if isinstance(at, int) else at for at in problem["loc"])
         message = problem["msg"].removeprefix("Value error, ")
         if problem["type"] == "extra_forbidden":

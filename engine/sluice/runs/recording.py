@@ -25,14 +25,18 @@ class Recorded:
     """None where there is nothing to review."""
 
 
+def require_run_id(run_id: str) -> None:
+    if not _RUN_ID.fullmatch(run_id):
+        raise BadInput(f"{run_id!r} cannot name a run. Use letters, digits, `-` and `_`, as in r1.")
+
+
 def already_recorded(
     repo: Repo, run_id: str | None, inputs: Mapping[str, object]
 ) -> Recorded | None:
     """The run of this id, if it had the same inputs, with any drafts that a crash kept from it."""
     if run_id is None:
         return None
-    if not _RUN_ID.fullmatch(run_id):
-        raise BadInput(f"{run_id!r} cannot name a run. Use letters, digits, `-` and `_`, as in r1.")
+    require_run_id(run_id)
     output = branch_tip(repo, OUTPUT)
     if repo.read(f"{output}:{run_path(run_id)}") is None:
         return None

@@ -72,22 +72,22 @@ def total(proposals: Sequence[Proposal], project: Project, correlation: float) -
                 cuts[line].append(np.minimum(scale * part, 1))
     net -= sum(float(amount) * _twice(cuts[line]) for line, amount in shared.items())
 
-    nominal = _nominal(proposals, project)
-    assumed = nominal - _nominal([p for p in proposals if not p.assumed], project)
+    nominal = nominal_of(proposals, project)
+    assumed = nominal - nominal_of([p for p in proposals if not p.assumed], project)
     return Total(
         proposals=tuple(proposal.id for proposal in proposals),
         nominal=nominal,
         **simulation.summary(net, money),
         chance_of_loss=round(simulation.chance_of_loss(net), 4),
         assumed=assumed,
-        approved=_nominal([p for p in proposals if p.judged], project),
+        approved=nominal_of([p for p in proposals if p.judged], project),
         overlap=money.total(p.saving.nominal for p in proposals if p.saving) - nominal,
         investment=money.total(use(proposal, "investment") for proposal in proposals),
         percentiles=tuple(map(money.round, np.quantile(net, _PERCENTILES).round(6).tolist())),
     )
 
 
-def _nominal(proposals: Sequence[Proposal], project: Project) -> Decimal:
+def nominal_of(proposals: Sequence[Proposal], project: Project) -> Decimal:
     cuts, money = _likely_cuts(proposals), project.money
     overlaps = (amount * _twice(cuts[line]) for line, amount in _shared_lines(proposals).items())
     return money.total(p.saving.nominal for p in proposals if p.saving) - money.total(overlaps)
