@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from datetime import date, timedelta
 from decimal import Decimal
 from pathlib import Path
@@ -90,18 +91,22 @@ def _invented(rows: int) -> Iterator[Price]:
                 )
 
 
-def _run(rows: int) -> Iterator[Figure]:
+def _write_tables(folder: Path, rows: int) -> None:
     prices = list(_invented(rows + 1000))
     lines = [
         Line(str(at), "", *row[:5], (row.quantity or 0) * row.unit_price)
         for at, row in enumerate(prices[rows::5], 1)
     ]
+    (folder / "prices.csv").write_bytes(history.dump(prices[:rows]))
+    (folder / "schedule.csv").write_bytes(schedule.dump(lines))
+
+
+def _run(rows: int) -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as name:
         folder, bundle = Path(name), Path(name, "bundle")
         os.environ["XDG_CACHE_HOME"] = str(folder / "cache")
-        (folder / "prices.csv").write_bytes(history.dump(prices[:rows]))
-        (folder / "schedule.csv").write_bytes(schedule.dump(lines))
-        del prices  # a child's peak memory starts from this process's
+        with ProcessPoolExecutor(1) as apart:  # a child's peak memory starts from this process's
+            apart.submit(_write_tables, folder, rows).result()
         process(SLUICE, "init", bundle)
         for table in "schedule", "prices":
             process(SLUICE, "import", table, folder / f"{table}.csv", cwd=bundle)

@@ -21,7 +21,7 @@ from sluice.proposals.measure import Change, Evidence, Range
 from sluice_gate.layout import PRICES, PROJECT
 from sluice_gate.schedule import Line
 
-SMALL, LARGE = 2_000, 50_000
+SMALL, LARGE = 2_000, 200_000
 """A finding saves at least SMALL on average, in the project's currency."""
 SURE, LIKELY = 0.87, 0.72
 """The chance of a lower price that a SMALL finding needs, and that a LARGE one does."""
