@@ -18,7 +18,8 @@ from filelock import FileLock, Timeout
 
 from benchmarks import small_road
 from benchmarks.measuring import SLUICE, Figure, process, show
-from okf_tools.git import WRITERS_LOCK, Repo
+from okf_tools.git import Repo
+from okf_tools.moves import LOCK
 from sluice.review.deciding import decide
 from sluice.review.pending import pending
 from sluice.review.promoting import promote
@@ -113,16 +114,19 @@ def faults_after_kills(folder: Path, kills: int, seed: int = 1) -> list[str]:
     (repo.root / "project.md").write_text("An edit that was never committed.\n")
     faults = []
     for n in range(rounds):
-        run = _run(repo, f"r{n}", 3 * n + 1, 3 * n + 2, 3 * n + 3)
+        lines = range(3 * n + 1, 3 * n + 4)
+        run = _run(repo, f"r{n}", *lines)
         _kill_while_writing(repo, run, chance.uniform(0, 0.12))
-        ids = [each["id"] for each in _sluice(repo, *run)["proposals"]]
+        made = {each["approach"]: each["id"] for each in _sluice(repo, *run)["proposals"]}
+        ids = [made[f"a{line}"] for line in lines]
         decide(repo, ids[0], "approved", "The ground allows it.")
         decide(repo, ids[1], "rejected", "The cut is in rock.")
         _kill_while_writing(repo, ["promote", f"r{n}", "--defer"], chance.uniform(0, 0.8))
         done = promote(repo, f"r{n}", defer=True)
         waiting = [row.id for row in pending(repo, f"r{n}").pending]
         kept = repo.tree("wiki", f"verdicts/{ids[0]}.md"), repo.tree("output", "rejections")
-        if waiting != ids[2:] or not kept[0] or len(kept[1]) != n + 1:
+        reported = [*done.promoted, *done.rejected, *done.deferred]
+        if reported != ids or waiting != ids[2:] or not kept[0] or len(kept[1]) != n + 1:
             faults.append(f"r{n} ended as {done}, with {waiting} pending")
         if (status := repo.text("status", "--porcelain")) != " M project.md":
             faults.append(f"after r{n} the work tree has {status!r}")
@@ -144,7 +148,7 @@ def _kill_while_writing(repo: Repo, args: list[str | Path], after: float) -> Non
 
 def _is_locked(repo: Repo) -> bool:
     try:
-        with FileLock(repo.common_dir / WRITERS_LOCK, blocking=False):
+        with FileLock(repo.common_dir / LOCK, blocking=False):
             return False
     except Timeout:
         return True

@@ -6,17 +6,17 @@ import subprocess
 import threading
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from okf_tools.errors import BadInput, BranchMoved, EnvironmentFailed, GitFailed
 
+if TYPE_CHECKING:
+    from okf_tools.moves import WritersLock
+
 Edits = Mapping[str, bytes | None]
 """New contents by path. None deletes the file."""
-
-WRITERS_LOCK = "okf-writer.flock"
 
 # Git syncs neither objects nor refs to disk unless told to, and a replace ref would let one
 # object pose as another.
@@ -135,7 +135,6 @@ class Repo:
         self.common_dir = Path(common_dir)
         self.root = self.root.joinpath(*up).resolve()
         self._reading = threading.Lock()
-        self._lock_descriptor: int | None = None
         self._compared: dict[tuple[str | None, str], list[Difference]] = {}
 
     @classmethod
@@ -158,12 +157,12 @@ class Repo:
         """Run git to its end even if this process is killed, keeping `lock` until then."""
         env = {**_unlocated(), **self._identity, "LC_ALL": "C"}
         with self.lock:
-            _run(self.root, args, env, keeps=self._lock_descriptor)
+            _run(self.root, args, env, keeps=self.lock.descriptor)
 
     def at(self, work_tree: Path) -> Self:
         """The same repository, and the same lock, from one of its work trees."""
         other = type(self)(work_tree)
-        other._located, other.lock, other._lock_descriptor = {}, self.lock, self._lock_descriptor
+        other._located, other.lock = {}, self.lock
         return other
 
     def text(self, *args: str, ok: Sequence[int] = (0,)) -> str:
@@ -300,16 +299,10 @@ class Repo:
     # Writing
 
     @cached_property
-    def lock(self) -> AbstractContextManager[object]:
-        """Makes writers take turns. Re-entrant, and freed by the system when its holder dies."""
-        from filelock import FileLock
+    def lock(self) -> "WritersLock":
+        from okf_tools.moves import WritersLock
 
-        this = weakref.proxy(self)
-        return FileLock(
-            self.common_dir / WRITERS_LOCK,
-            poll_interval=0.01,
-            on_acquired=lambda descriptor: setattr(this, "_lock_descriptor", descriptor),
-        )
+        return WritersLock(self)
 
     def write_tree(self, base: str | None, edits: Edits) -> str:
         """Store the tree of commit `base` with `edits` applied. No ref moves."""

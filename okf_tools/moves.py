@@ -3,11 +3,17 @@
 import json
 import os
 import time
+import weakref
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
+
+from filelock import FileLock
 
 from okf_tools.errors import BranchMoved, EnvironmentFailed, GitFailed, Refused
 from okf_tools.git import Difference, Move, Repo
+
+LOCK = "okf-writer.flock"
 
 _JOURNAL = "okf-move.json"
 _LOCKING_SECONDS = 5
@@ -20,9 +26,33 @@ _FAST_FORWARD = (
 )
 
 
+class WritersLock:
+    """Makes writers take turns. Re-entrant, and freed by the system when its holder dies.
+
+    Whoever takes it next first clears up after a holder that died in the middle of a move.
+    """
+
+    def __init__(self, repo: Repo) -> None:
+        self.descriptor: int | None = None
+        self._repo = weakref.proxy(repo)
+        self._file = FileLock(repo.common_dir / LOCK, poll_interval=0.01, on_acquired=self._note)
+
+    def _note(self, descriptor: int) -> None:
+        self.descriptor = descriptor
+
+    def __enter__(self) -> None:
+        with ExitStack() as held:
+            held.enter_context(self._file)
+            if self._file.lock_counter == 1:
+                _recover(self._repo)
+            held.pop_all()
+
+    def __exit__(self, *_: object) -> None:
+        self._file.release()
+
+
 def make(repo: Repo, moves: Sequence[Move]) -> None:
     """The caller holds the repository's lock."""
-    _recover(repo)
     work_trees = [repo.checked_out_at(move.branch) for move in moves]
     for move, work_tree in zip(moves, work_trees, strict=True):
         _refuse_during_rebase(repo, move.branch)

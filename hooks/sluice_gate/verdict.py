@@ -161,7 +161,9 @@ class Verdict:
             elif key in typed:
                 start, end = frontmatter.parse(text).fields[typed[key]][1:]
                 text = f"{text[:start]}:{text[end:]}"
-        return re.sub(r"(?m)^verified:\r?\n", "", text, count=1)
+        if "verified" in typed and fields.get("verified", "") is None:
+            return re.sub(r"(?m)^verified:\r?\n", "", text, count=1)
+        return text
 
     def sealed(self, verified: object) -> bytes:
         """The bytes that go to the wiki: an approval stamped, or a rejection made a revocation."""
