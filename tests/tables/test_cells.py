@@ -87,12 +87,22 @@ def test_a_sheet_of_alternates_is_left_out(tmp_path):
     assert read_schedule(path, Choices(sheets=("Alternate 1",))).total == 20
 
 
-@pytest.mark.parametrize("cell", ["#REF!", date(2024, 1, 2)])
-def test_an_error_or_a_date_in_place_of_a_price_is_named(tmp_path, cell):
+def test_a_price_that_became_a_date_is_named(tmp_path):
+    cell = date(2024, 1, 2)
     path = workbook(
         tmp_path / "bid.xlsx", Bid=[HEADER, ["A", "Wall", 2, cell], ["B", "Roof", 1, 5]]
     )
     with pytest.raises(BadInput, match="sheet 'Bid', row 3, column E"):
+        read_schedule(path)
+
+
+def test_a_formula_that_failed_is_named(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "bid.xlsx") as book:
+        sheet = book.add_worksheet()
+        for at, row in enumerate([HEADER, ["A", "Wall", 2, 10], ["B", "Roof", 1]]):
+            sheet.write_row(at, 0, row)
+        sheet.write_formula("D3", "=1/0", None, "#DIV/0!")
+    with pytest.raises(BadInput, match="row 3, column D: '#DIV/0!'"):
         read_schedule(path)
 
 
@@ -131,7 +141,7 @@ def test_a_file_past_a_limit_is_refused(tmp_path, monkeypatch, module, limit):
 
 def test_a_users_meaning_of_a_header_replaces_ours(tmp_path):
     (tmp_path / "bid.csv").write_text("Leistung,Menge,Total\nWand,2,10\n")
-    own = b'[headers]\ndescription=["Leistung"]\nquantity=["Menge"]\nunit_price=["Total"]\namount=["GP"]'
+    own = b'[headers]\ndescription=["Leistung"]\nquantity=["Menge"]\nunit_price=["Total"]'
     assert read_schedule(tmp_path / "bid.csv", known=vocabulary(own)).total == 20
 
 

@@ -72,8 +72,8 @@ def test_every_bidder_of_a_tabulation_is_read_and_no_total(read):
     "table",
     [
         "Item,Unit,Total quantity,Low,Average,High,No. of bids\nWall,m2,400,8,10,15,6",
-        "Item,Unit,Quantity,Unit price,,,Bids\n,,,Low,Weighted average,High,\nWall,m2,400,8,10,15,6",
-        "Tekst;Enhet;Mengde;Laveste pris;Snittpris;Høyeste pris;Antall\nVegg;m2;400;8,00;10,00;15,00;6",
+        "Item,Unit,Qty,Unit price,,,Bids\n,,,Low,Weighted avg,High,\nWall,m2,400,8,10,15,6",
+        "Tekst;Enhet;Mengde;Laveste;Snittpris;Høyeste;Antall\nVegg;m2;400;8,00;10,00;15,00;6",
         "Item,Unit,Qty,Min,Avg,Weighted avg,Max,Occurrences,Total\nWall,m2,400,8,11,10,15,6,4000",
     ],
 )

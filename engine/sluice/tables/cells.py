@@ -13,7 +13,13 @@ from pathlib import Path
 from typing import Any
 
 from charset_normalizer import from_bytes
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    CellError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from okf_tools.errors import BadInput
 
@@ -23,7 +29,7 @@ MAX_ROWS = 1_100_000
 MAX_CELLS = 40_000_000
 
 Cell = Any
-"""Text; from a workbook also a number, a date, a truth value or an error such as #REF!."""
+"""Text; from a workbook also a number, a date or a truth value."""
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -59,7 +65,7 @@ def text(cell: Cell) -> str:
         return f"{cell:.15g}"  # all that a spreadsheet keeps, without binary noise
     if isinstance(cell, date):
         return (cell.date() if isinstance(cell, datetime) else cell).isoformat()
-    return str(getattr(cell, "value", cell))
+    return str(cell)
 
 
 def letter(column: int) -> str:
@@ -109,13 +115,22 @@ def _workbook(file: str, data: bytes) -> list[Sheet]:
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
                 last_row, last_column = sheet.end or (0, 0)
                 _limit(file, (last_row + 1) * (last_column + 1), MAX_CELLS, "cells in one sheet")
-                rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+                rows = list(
+                    map(_spelt, sheet.to_python(skip_empty_area=False, preserve_errors=True))
+                )
                 found.append(
                     Sheet(file, about.name, rows, about.visible != SheetVisibleEnum.Visible)
                 )
     except (CalamineError, zipfile.BadZipFile) as error:
         raise BadInput(f"{file} cannot be opened as a workbook ({error}). {_FORMATS}") from None
     return found
+
+
+def _spelt(row: list[Cell]) -> list[Cell]:
+    """An error such as #REF! as its text. Read as empty, it would pass for a missing price."""
+    if CellError not in map(type, row):
+        return row
+    return [cell.value if isinstance(cell, CellError) else cell for cell in row]
 
 
 def _delimited(file: str, content: str, delimiter: str) -> list[list[str]]:
@@ -150,7 +165,8 @@ def _holds_a_row(cell: str, delimiter: str, width: int) -> bool:
 
 def _open_quote(file: str, row: int) -> BadInput:
     return BadInput(
-        f'{file}, row {row}: a quote (") opens here and swallows the rows below. Close or remove it.'
+        f'{file}, row {row}: a quote (") opens here and swallows the rows below. '
+        "Close or remove it."
     )
 
 

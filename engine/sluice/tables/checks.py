@@ -1,7 +1,7 @@
 """A table's lines, checked against its own amounts and totals."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 from okf_tools.errors import BadInput
@@ -51,61 +51,60 @@ def check_totals(
     """`listed` has the totals that other tables state for this bidder, each with its place."""
     stated = [entry for entry in entries if entry.states_a_sum]
     lines = [entry for entry in entries if entry.in_base_bid]
-    if len(stated) == 1 and known.only("total", stated[0].row.label) and not lines[0].confirmed:
+    if (
+        len(stated) == 1
+        and known.only("total", stated[0].row.label)
+        and lines
+        and not lines[0].confirmed
+    ):
         stated[0].confirmed = False  # the only total must not leave the first lines out
-    wrong = [_difference(table, entries, entry) for entry in stated if not entry.confirmed]
-    report.totals += len(stated)
-    for place, amount in listed:
-        report.totals += 1
-        if Sums(entries, known).gives_whole(amount):
-            for entry in lines:
-                entry.confirmed = True
-        else:
-            wrong.append(
-                f"{place} states {amount:,.2f} as the total, but the lines add up to {_sum(lines):,.2f}."
-            )
+    missed = [at for at, entry in enumerate(entries) if entry.states_a_sum and not entry.confirmed]
+    elsewhere = list(listed)
+    wrong = []
+    if missed or elsewhere:
+        sums = Sums(entries, known)
+        wrong = [_difference(table, entries[at], sums.nearest(at)) for at in missed]
+        for place, amount in elsewhere:
+            if not sums.gives_whole(amount):
+                summed = f"{_sum(lines):,.2f}"
+                wrong.append(
+                    f"{place} states a total of {amount:,.2f}, but the lines give {summed}."
+                )
+    whole = len(wrong) < len(missed) + len(elsewhere)
+    report.totals += len(stated) + len(elsewhere)
     if wrong and strict:
         raise BadInput(f"{wrong[0]} {_ACCEPT}")
     report.differing_totals += len(wrong)
-    report.unconfirmed += sum(not entry.confirmed for entry in lines)
-    report.warnings += wrong
-    report.warnings += [
-        f"{table.sheet.place(e.row.number)}: {e.row.label!r} equals the sum of the rows next to it. "
-        f"It was read as a lump sum; if it is their subtotal, pass --skip-row {e.row.number}."
-        for e in lines
-        if e.doubtful and not e.confirmed
-    ]
-    report.warnings += [
-        f"{table.sheet.place(e.row.number)}: {e.row.label!r}, {e.amount:,.2f}, follows the last total "
-        f"and was left out. If it is a cost line, pass --keep-row {e.row.number}."
-        for e in entries
-        if e.kind == Kind.AFTERWORD and e.amount
-    ]
+    report.unconfirmed += 0 if whole else sum(not entry.confirmed for entry in lines)
+    report.warnings += [*wrong, *_doubts(table, entries)]
+
+
+def _doubts(table: Table, entries: list[Entry]) -> Iterator[str]:
+    for entry in entries:
+        row = entry.row
+        if entry.doubtful and not entry.confirmed:
+            yield (
+                f"{table.sheet.place(row.number)}: {row.label!r} equals the sum of the rows next "
+                f"to it. It was read as a lump sum; for a subtotal, pass --skip-row {row.number}."
+            )
+        elif entry.kind == Kind.AFTERWORD and entry.amount:
+            yield (
+                f"{table.sheet.place(row.number)}: {row.label!r}, {entry.amount:,.2f}, follows the "
+                f"last total and was left out. For a cost line, pass --keep-row {row.number}."
+            )
 
 
 def _sum(entries: Iterable[Entry]) -> Decimal:
     return sum((e.amount or Decimal(0) for e in entries if e.kind == Kind.LINE), Decimal(0))
 
 
-def _difference(table: Table, entries: list[Entry], total: Entry) -> str:
-    at = entries.index(total)
-    edges = [
-        n for n, entry in enumerate(entries) if entry.states_a_sum or entry.kind == Kind.HEADING
-    ]
-    if total.kind == Kind.HEADING:
-        spans = [entries[at : next((n for n in edges if n > at), None)]]
-    else:
-        spans = [entries[:at], entries, *(entries[n:at] for n in edges if n < at)][:200]
-    stated = total.amount or Decimal(0)
-    summed = min(map(_sum, spans), key=lambda summed: abs(summed - stated))
-    row = total.row
-    fix = (
-        f"Look for a missing or doubled row. If this row is a cost line, pass --keep-row {row.number}; "
-        f"if it is neither, --skip-row {row.number}."
-    )
+def _difference(table: Table, total: Entry, summed: Decimal) -> str:
+    row, stated = total.row, total.amount or Decimal(0)
     return (
         f"{table.sheet.place(row.number)}: {row.label or 'the total'!r} is {stated:,.2f}, but its "
-        f"lines add up to {summed:,.2f}, a difference of {abs(stated - summed):,.2f}. {fix}"
+        f"lines add up to {summed:,.2f}, a difference of {abs(stated - summed):,.2f}. Look for a "
+        f"missing or doubled row. If this row is a cost line, pass --keep-row {row.number}; if it "
+        f"is neither, --skip-row {row.number}."
     )
 
 

@@ -1,4 +1,4 @@
-"""Dates as people type them. 04/08/2026 is read only where something tells the day from the month."""
+"""Dates as people type them. 04/08/2026 is read only where something tells day from month."""
 
 import re
 from collections.abc import Iterable
@@ -32,7 +32,8 @@ class _Months(parserinfo):
 
 _MONTH = "|".join(name for names in _Months.MONTHS for name in names)
 _WORDED = re.compile(
-    rf"\b(\d\d?(st|nd|rd|th|\.)?[ -]?)?({_MONTH})\b\.?[ -](\d\d?(st|nd|rd|th)?,? )?(\d{{4}}|(?<=-)\d\d)\b",
+    rf"\b(\d\d?(st|nd|rd|th|\.)?[ -]?)?({_MONTH})\b\.?[ -]"
+    r"(\d\d?(st|nd|rd|th)?,? )?(\d{4}|(?<=-)\d\d)\b",
     re.IGNORECASE,
 )
 
@@ -76,7 +77,7 @@ def _either(stored: str) -> dict[str, str]:
 
 
 def orders(readings: Iterable[dict[str, str]], hints: set[str]) -> list[str]:
-    """The orders that read every date, less one that agrees with the other or that a hint rules out."""
+    """The orders that can read every date. A known day among `hints` decides between two."""
     every = list(readings)
     possible = [order for order in ("dmy", "mdy") if all(order in each for each in every)]
     if len(possible) < 2 or all(each["dmy"] == each["mdy"] for each in every):

@@ -68,10 +68,10 @@ def dates_of(
     wanted: str | None = choices.date_order
     for cell, each in readings.items():
         if not each or (wanted and wanted not in each):
+            order = f" in the order {wanted}" if each else ""
             raise BadInput(
-                f"{part.table.sheet.place(first[cell])}: {cell!r} is not a date"
-                f"{f' in the order {wanted}' if each else ''}. Write it as 2024-03-01, or leave the "
-                "column out with --column date=."
+                f"{part.table.sheet.place(first[cell])}: {cell!r} is not a date{order}. "
+                "Write it as 2024-03-01, or leave the column out with --column date=."
             )
     orders = [wanted] if wanted else dates.orders(readings.values(), {day for _, day in sure})
     if len(orders) != 1:
@@ -90,7 +90,8 @@ def _no_order(
         cell, each = next((c, each) for c, each in readings.items() if each["dmy"] != each["mdy"])
         return BadInput(
             f"{part.table.sheet.place(first[cell])}: {cell!r} is {each['dmy']} with --date-order "
-            f"dmy and {each['mdy']} with --date-order mdy, and no other date tells which. Choose one."
+            f"dmy and {each['mdy']} with --date-order mdy, and no other date tells which. "
+            "Choose one."
         )
     one, other = (next(c for c, each in readings.items() if o not in each) for o in ("mdy", "dmy"))
     return BadInput(

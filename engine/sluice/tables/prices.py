@@ -94,9 +94,10 @@ def _prices(part: Part, source: Source, file: PriceFile, known: Vocabulary) -> I
     for offer in (offer for offer in offers if offer.columns[0] in taken):
         for row, role in zip(bids[offer], roles[offer], strict=True):
             if (at := row.number) in numbers:
-                assert row.unit_price is not None
+                price = same(row.unit_price)
+                assert price is not None
                 yield Price(
-                    row.code, row.description, row.unit, same(row.quantity), same(row.unit_price) or row.unit_price,
+                    row.code, row.description, row.unit, same(row.quantity), price,
                     dates[at], projects[at], role, *spreads.get(at, ()),
                 )  # fmt: skip
 

@@ -108,8 +108,8 @@ def _account_for(row: Row, role: str, column: int, table: Table, known: Vocabula
     ):
         raise BadInput(
             f"{table.sheet.place(row.number)}, column {letter(column)}: {said!r} is not a number, "
-            f"and the {role.replace('_', ' ')} must be one. Correct or clear the cell, or leave the "
-            f"row out with --skip-row {row.number}."
+            f"and the {role.replace('_', ' ')} must be one. Correct or clear the cell, or "
+            f"leave the row out with --skip-row {row.number}."
         )
 
 

@@ -53,7 +53,7 @@ def _title(entry: Entry) -> str:
 
 
 def _is_marked(entry: Entry, known: Vocabulary) -> bool:
-    """A single line that says it is an alternate: "Alternate 2: slate roof", or the number ALT-2."""
+    """A line that says it is an alternate: "Alternate 2: slate roof", or the number ALT-2."""
     row = entry.row
     if row.alternate and not known.only("no", row.alternate):
         return True

@@ -57,7 +57,7 @@ def settle_bare_amounts(entries: list[Entry], known: Vocabulary) -> set[Entry]:
 
 
 def _equalled(order: list[Entry], lump_sums: bool) -> Iterator[tuple[Entry, list[Entry]]]:
-    """Each bare amount that equals the lines just before it in `order`, with the nearest of them."""
+    """Each bare amount that equals the lines just before it in `order`, with those lines."""
     run: list[Entry] = []
     sums, starts, exact = [_ZERO], [0], {_ZERO: 0}
     for entry in order:

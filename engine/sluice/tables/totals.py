@@ -1,8 +1,10 @@
 """The sums that a schedule states, each matched with the lines that give it."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from decimal import Decimal
+from functools import cached_property
 from itertools import accumulate, combinations, pairwise
 
 from sluice.tables.outline import Entry, Kind
@@ -56,7 +58,7 @@ class Sums:
         return list(accumulate(counted, initial=_ZERO))
 
     def confirm(self) -> int:
-        """Mark the stated sums that the lines give, and those lines. Returns where the last ends."""
+        """Mark the sums that the lines give, and those lines. Returns where the last of them ends."""
         reach = [0] * (len(self.entries) + 1)
         stated = [(n, at) for n, at in enumerate(self.edges) if self.entries[at].amount is not None]
         for n, at in stated:
@@ -77,7 +79,7 @@ class Sums:
         below = [(at, end) for end in (*self.edges[n + 1 : n + _REACH], len(self.entries))]
         yield from below + above if self.entries[at].kind == Kind.HEADING else above + below
         yield 0, len(self.entries)
-        # A summary at the end or the start states each section's sum again, and so may a later page.
+        # A summary or a later page may state any section's sum again.
         yield from zip(
             self.edges[: 10 * _REACH], [*self.edges[1:], len(self.entries)], strict=False
         )
@@ -90,6 +92,10 @@ class Sums:
 
     def gives_whole(self, stated: Decimal) -> bool:
         """Whether this is the base bid with any choice of alternates, or the alternates alone."""
+        return any(close(stated, whole, self.counts[-1]) for whole in self._wholes)
+
+    @cached_property
+    def _wholes(self) -> list[Decimal]:
         extras: dict[str, Decimal] = defaultdict(Decimal)
         for entry in self.entries:
             if entry.kind == Kind.LINE and entry.alternate:
@@ -97,8 +103,18 @@ class Sums:
                 extras[entry.section if named else str(entry.row.number)] += entry.amount or _ZERO
         sizes = range(len(extras) + 1) if len(extras) <= _MOST_ALTERNATES else (0, 1, len(extras))
         picks = [sum(pick, _ZERO) for size in sizes for pick in combinations(extras.values(), size)]
-        bases = self.sums[1][-1], self.sums[3][-1], _ZERO
-        return any(close(stated, base + pick, self.counts[-1]) for base in bases for pick in picks)
+        return [
+            base + pick for base in (self.sums[1][-1], self.sums[3][-1], _ZERO) for pick in picks
+        ]
+
+    def nearest(self, at: int) -> Decimal:
+        """Of the sums that the row at this place could be stating, the one that it misses least."""
+        n, entry, sums = bisect_left(self.edges, at), self.entries[at], self.sums[0]
+        spans = [(start, at) for start in (*self.edges[max(n - _REACH, 0) : n], 0)]
+        if entry.kind == Kind.HEADING:
+            spans = [(at, end) for end in self.edges[n + 1 : n + _REACH]]
+        found = [sums[end] - sums[start] for start, end in spans] + [sums[-1]]
+        return min(filter(None, found), key=lambda s: abs(s - (entry.amount or 0)), default=_ZERO)
 
     def _mark_alternate(self, entry: Entry, start: int, end: int) -> None:
         """Lines are an alternate if only their total says so."""

@@ -120,8 +120,9 @@ def _changes(changes: Changes, schedule: Schedule) -> Iterator[str]:
     if moves := changes.renumbered:
         old, new = moves[0]
         yield (
-            f"The file renumbers {counted(len(moves), 'line')} ({_named(old)} is now {new.line}), so "
-            "verdicts on them no longer apply. To keep the earlier numbers, import with --column line=."
+            f"The file renumbers {counted(len(moves), 'line')} ({_named(old)} is now "
+            f"{new.line}), so verdicts on them no longer apply. To keep the earlier numbers, "
+            "revert any commit that this made, and import with --column line=."
         )
 
 
