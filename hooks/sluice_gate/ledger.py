@@ -22,8 +22,10 @@ if TYPE_CHECKING:
 
 LEDGER = "ledger/"
 MAX_AMOUNT = 10**15
+MAX_EVIDENCE = 5_000
 
 Stage = Literal["contracted", "verified"]
+STAGES: tuple[Stage, ...] = ("contracted", "verified")
 Id = Annotated[str, Meta(pattern=r"\A[0-9a-f]{12}\Z")]
 
 
@@ -36,7 +38,7 @@ class Entry(Stored, frozen=True, forbid_unknown_fields=True):
     stage: Stage
     amount: Decimal
     currency: str
-    evidence: Annotated[str, Meta(pattern=r"\w", max_length=5_000)]
+    evidence: Annotated[str, Meta(pattern=r"\w", max_length=MAX_EVIDENCE)]
     author: Address
     date: date
     corrects: tuple[Id, ...] = ()
