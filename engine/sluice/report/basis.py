@@ -92,6 +92,8 @@ def _glossary(subject: Subject) -> Iterator[Paragraph]:
         f"{tolerances.chance_of_loss:g}% chance of a loss is rejected.",
         "Assumed": "At least one of the proposal's ranges has no price history, cited source or "
         "expert behind it. Its whole saving then counts as assumed.",
+        "D1, F1": "A design change's or a price finding's rank in this run. The id at the foot of "
+        "its sheet stays the same from run to run.",
         "Rounding": f"Summaries show whole {subject.currency}, so their rows may not add up "
         "exactly. The sheets and the package are exact.",
     }

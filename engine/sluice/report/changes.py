@@ -1,8 +1,7 @@
 """What changed from one round to the next."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from okf_tools.errors import ExpectedError
 from sluice.proposals.proposal import Proposal
 from sluice.report.document import (
     Block,
@@ -16,29 +15,25 @@ from sluice.report.document import (
     share,
 )
 from sluice.report.subject import KINDS, Subject, count, title
-from sluice.runs import store
-from sluice.runs.artefacts import Run
-from sluice.runs.compare import Difference, between
+from sluice.runs.compare import Comparison, Difference
 
 
-def since_last_round(subject: Subject) -> list[Block]:
-    repo, output = subject.repo, subject.run.record.output
-    earlier = store.run_ids(repo, output)
-    if not earlier:
-        return [Paragraph("This is the first round.")]
-    try:
-        return list(changes(subject, store.load(repo, earlier[-1], output)))
-    except ExpectedError:
-        # One damaged run must not keep every later one from being recorded.
-        return [Paragraph(f"Run {earlier[-1]} cannot be read, so there is no comparison.")]
+def since_last_round(subject: Subject) -> Iterable[Block]:
+    found = subject.last_round
+    return [Paragraph(found)] if isinstance(found, str) else changes(subject, found)
 
 
-def changes(subject: Subject, old: Run) -> Iterator[Block]:
-    found, before = between(subject.repo, old, subject.run), len(old.proposals)
-    kept = f"{len(found.kept)} of its {count(before, 'proposal')} ({share(len(found.kept), before, 0)})"
+def left_alone(found: Comparison) -> str:
+    kept, before = len(found.kept), len(found.old.proposals)
+    part = f" ({share(kept, before, 0)})" if before else ""
+    return f"{kept} of its {count(before, 'proposal')}{part} stayed as they were."
+
+
+def changes(subject: Subject, found: Comparison) -> Iterator[Block]:
+    old = found.old
     yield Paragraph(
-        f"Against run {old.id}, run {subject.run.id} leaves {kept} alone. Changed: "
-        f"{len(found.changed)}. New: {len(found.added)}. Gone: {len(found.removed)}."
+        f"Since run {old.id}, {left_alone(found)} Changed: {len(found.changed)}. "
+        f"New: {len(found.added)}. Gone: {len(found.removed)}."
     )
     totals = [
         (KINDS[kind], Figure(t["before"]), Figure(t["after"]), Figure(t["change"], signed=True))
@@ -55,7 +50,9 @@ def changes(subject: Subject, old: Run) -> Iterator[Block]:
             table = Table(("Proposal", "Before", "After", "What", "Why"), rows)
             yield Section(name, [table.without_empty_columns()])
     if found.why:
-        yield Section("What the two runs were given", [Points([*map(_cause, found.why)])])
+        yield Section(
+            "How their inputs differ", [Points([Paragraph(_sentence(why)) for why in found.why])]
+        )
 
 
 def _row(subject: Subject, difference: Difference) -> Sequence[Cell]:
@@ -72,17 +69,13 @@ def _row(subject: Subject, difference: Difference) -> Sequence[Cell]:
         _figure(before),
         _figure(after),
         _sentence("; ".join(what)),
-        " ".join(_cause(why).text for why in difference.why),
+        " ".join(map(_sentence, difference.why)),
     )
 
 
 def _figure(proposal: Proposal | None) -> Figure | None:
     counts = proposal and proposal.outcome == "validated" and proposal.saving
     return Figure(counts.nominal) if counts else None
-
-
-def _cause(cause: str) -> Paragraph:
-    return Paragraph(_sentence(cause))
 
 
 def _sentence(text: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from sluice.proposals.measure import Kind
+from sluice.report.changes import left_alone
 from sluice.report.document import (
     Bar,
     Block,
@@ -18,16 +19,23 @@ from sluice.report.document import (
     Tag,
     share,
 )
+from sluice.report.standing import State
 from sluice.report.subject import KINDS, Subject, count, saving
+from sluice.validator.totals import Total
 
 _CHARTED = 4
 """Of each kind, so that the decision stays on one page."""
 
 
 def decision(subject: Subject) -> Iterator[Block]:
-    yield Paragraph(" ".join((_design(subject), _price(subject))), style="lead")
+    yield from (Paragraph(text, style="lead") for text in (_design(subject), _price(subject)))
     yield from (Paragraph(text, style="caution") for text in out_of_date(subject))
     yield Cards(subject.currency, [_card(subject, kind) for kind in KINDS])
+    if not isinstance(found := subject.last_round, str):
+        moved = (
+            f"{KINDS[k].lower()} {Figure(found.package[k]['change'], signed=True)}" for k in KINDS
+        )
+        yield Paragraph(f"{', '.join(moved)}. {left_alone(found)}", f"Since run {found.old.id}:")
     if asked := list(_asked(subject)):
         yield Section("What to decide", [Points(asked, numbered=True)])
     if bars := [bar for kind in KINDS for bar in ranges(subject, kind)[:_CHARTED]]:
@@ -68,26 +76,33 @@ def _design(subject: Subject) -> str:
     return (
         f"{count(len(total.proposals), 'design change')} would save the owner "
         f"{subject.money(total.nominal)}{size}, {spent or 'with no investment'}. "
-        f"The downside is {_downside(total.p10)}."
+        f"The downside is a {'loss' if total.p10 < 0 else 'saving'} of {Figure(abs(total.p10))}."
+        f"{_assumed(total)}"
     )
 
 
-def _downside(p10: Decimal) -> str:
-    return f"a loss of {Figure(-p10)}" if p10 < 0 else f"a saving of {Figure(p10)}"
+def _assumed(total: Total) -> str:
+    if not total.assumed:
+        return ""
+    whole = total.assumed == total.nominal
+    return f" {'All' if whole else Figure(total.assumed)} of the saving rests on assumed ranges."
 
 
 def _price(subject: Subject) -> str:
     total = subject.total("price")
     if not total.proposals:
         return "There is no price finding."
-    meaning = (
-        "to ask the contractor about: the contract is awarded, so it is not a saving"
-        if subject.awarded
-        else "of budget that could be released"
-    )
+    prices = count(len(total.proposals), "price")
+    found = f"Apart from that, {prices} {'is' if len(total.proposals) == 1 else 'are'} high"
+    if subject.awarded:
+        return (
+            f"{found} against the history, by {subject.money(total.nominal)}. The contract is "
+            "awarded, so that is a question to ask, not a saving."
+        )
+    worst = f"the bids come in {Figure(abs(total.p10))} {'above' if total.p10 < 0 else 'below'}"
     return (
-        f"Apart from that, {count(len(total.proposals), 'price')} above the history "
-        f"point{'s' * (len(total.proposals) == 1)} to {subject.money(total.nominal)} {meaning}."
+        f"{found} against the history: {subject.money(total.nominal)} of budget could be released. "
+        f"On the downside, {worst} the estimate."
     )
 
 
@@ -121,7 +136,7 @@ def chance(value: float) -> Figure:
 
 
 def _asked(subject: Subject) -> Iterator[Paragraph]:
-    open_ = ("waiting", "decided", "persona")
+    open_: tuple[State, ...] = ("waiting", "decided", "persona")
     unjudged = "No expert's approval is on record."
     steps = [
         ("Adopt", subject.packaged("design", "approved"), "Experts have approved the figures."),
@@ -165,10 +180,14 @@ def _cautions(subject: Subject) -> Iterator[Paragraph]:
     package = subject.run.package
     inside = [p for kind in KINDS for p in subject.packaged(kind)]
     for kind, name in KINDS.items():
-        if (total := subject.total(kind)).assumed:
-            part = share(total.assumed, total.nominal, 0)
-            text = "Those ranges name no source. Treat them as leads until an expert has set them."
-            yield Paragraph(text, f"{part} of the {name.lower()} rest on assumed ranges.")
+        if assumed := [p for p in subject.packaged(kind) if p.assumed]:
+            backed = [p for p in assumed if subject.standing(p).state == "approved"]
+            text = f"No source stands behind the ranges of {subject.listed(assumed)}."
+            if backed:
+                text += f" Experts have approved {subject.money(subject.worth(backed))} of that."
+            if len(backed) < len(assumed):
+                text += " What no expert has approved is a lead, not a figure for the budget."
+            yield Paragraph(text, f"Assumed {name.lower()}.")
     if package.design.proposals and package.price.proposals:
         shared = (
             f"{subject.money(package.between_kinds)} of the price findings is on work that the "
@@ -184,7 +203,8 @@ def _cautions(subject: Subject) -> Iterator[Paragraph]:
         yield Paragraph(text, "Some approvals are a persona's, not a person's.")
     if inside:
         text = (
-            "Nine times in ten the result is above the downside, if the ranges hold. "
+            "Nine times in ten the result is above the downside, provided that the ranges hold and "
+            "every change is carried out. "
             "A quoted clause shows what governs a change; it does not prove compliance."
         )
         yield Paragraph(text, "These are estimates.")

@@ -134,7 +134,7 @@ class Cards:
     @property
     def table(self) -> Table:
         names = [name for name, _ in self.cards[0].facts]
-        rows: list[list[Cell]] = [["Net to the owner", *(card.headline for card in self.cards)]]
+        rows: list[list[Cell]] = [["Net", *(card.headline for card in self.cards)]]
         rows += [
             [name, *(card.facts[at][1] for card in self.cards)] for at, name in enumerate(names)
         ]

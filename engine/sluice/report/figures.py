@@ -19,7 +19,7 @@ from sluice.report.document import (
     Tornado,
     exact,
 )
-from sluice.report.subject import Subject, count, saving
+from sluice.report.subject import Subject, amount, saving
 from sluice.validator.economics import nominal
 
 _MOST_DRIVERS = 8
@@ -31,10 +31,10 @@ def headline(subject: Subject, proposal: Proposal) -> Iterator[Block]:
     if not (figures and economics):
         return
     pairs: list[tuple[str, Cell]] = [
-        (f"Net saving, {subject.currency}", Figure(figures.nominal)),
+        (f"{subject.amount_name(proposal.kind)}, {subject.currency}", Figure(figures.nominal)),
         ("Downside (P10)", Figure(figures.p10)),
         ("Upside (P90)", Figure(figures.p90)),
-        ("Investment", Figure(economics.costs)),
+        *([("Investment", Figure(economics.costs))] if proposal.kind == "design" else []),
         ("Chance of a loss", chance(economics.chance_of_loss)),
     ]
     yield Facts(pairs, strip=True)
@@ -51,8 +51,7 @@ def lines(subject: Subject, proposal: Proposal) -> Iterator[Table]:
         )
         for line in proposal.lines
     ]
-    before = sum((line.amount or 0 for line in proposal.lines), Decimal(0))
-    sums = subject.cents(before), subject.cents(sum(after.values(), Decimal(0)))
+    sums = subject.cents(amount(proposal.lines)), subject.cents(sum(after.values(), Decimal(0)))
     headers = ("Line", "Code", "Description", "Quantity", "Unit", "Unit price", "Before", "After")
     total = ("", "", "Together", "", "", "", *sums) if len(rows) > 1 else ()
     if rows:
@@ -63,7 +62,7 @@ def steps(proposals: Sequence[Proposal]) -> dict[str, Decimal]:
     """From what the lines fall by to the net saving. The steps add up to it exactly."""
     parts = [(p.economics, saving(p).nominal) for p in proposals if p.economics]
     amounts = {
-        "Gross saving on the schedule": (e.gross for e, _ in parts),
+        "Gross": (e.gross for e, _ in parts),
         "Investment": (-e.costs for e, _ in parts),
         "Later years, at present value": (e.later for e, _ in parts),
         "The part that is not the owner's": (-e.shared for e, _ in parts),
@@ -78,9 +77,15 @@ def net(subject: Subject, proposal: Proposal) -> Iterator[Block]:
     result = subject.cents(saving(proposal).nominal)
     rows = [(name, subject.cents(value)) for name, value in steps([proposal]).items() if value]
     if len(rows) > 1:
-        yield Table(("From gross to net", subject.currency), rows, ("Net saving", result))
+        yield Table(
+            ("From gross to net", subject.currency),
+            rows,
+            (subject.amount_name(proposal.kind), result),
+        )
     else:
-        yield Paragraph(f"The net saving is {result} {subject.currency}.", style="aside")
+        yield Paragraph(
+            f"{subject.amount_name(proposal.kind)}: {result} {subject.currency}.", style="aside"
+        )
     if text := " ".join(_returns(economics)):
         yield Paragraph(text, style="aside")
 
@@ -133,10 +138,10 @@ def uncertainties(proposal: Proposal) -> Iterator[Block]:
     if not bars:
         yield Paragraph("None is allowed for: every value is given as certain.", "Uncertainty.")
     elif len(bars) == 1:
-        yield Paragraph(f"{bars[0].label} is the only one allowed for.", "Uncertainty.")
+        yield Paragraph(f"{bars[0].label} is the only value that varies.", "Uncertainty.")
     else:
-        first = f"{bars[0].label} makes {drivers[0].share:.0%} of the spread"
-        yield Paragraph(f"{first}, among {count(len(drivers), 'range')}.", "Uncertainty.")
+        first = f"{bars[0].label} matters most: it makes {drivers[0].share:.0%} of the spread."
+        yield Paragraph(first, "Uncertainty.")
         yield Tornado("How the saving moves as each range goes from its P10 to its P90", bars)
 
 

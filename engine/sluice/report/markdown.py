@@ -12,6 +12,7 @@ from sluice.report.document import (
     Distribution,
     Document,
     Facts,
+    Figure,
     Paragraph,
     Points,
     Quote,
@@ -83,4 +84,4 @@ def _table(table: Table) -> str:
 
 
 def _cell(cell: Cell) -> str:
-    return escape(words(cell))
+    return str(cell) if isinstance(cell, Figure) else escape(words(cell))

@@ -58,7 +58,7 @@ def _reckoning(subject: Subject, kinds: list[Kind]) -> Table:
         for name in columns[0]
         if name in always or any(column[name] for column in columns)
     ]
-    total = ["Net to the owner", *(subject.cents(subject.total(kind).nominal) for kind in kinds)]
+    total = ["Net", *(subject.cents(subject.total(kind).nominal) for kind in kinds)]
     return Table([subject.currency, *(KINDS[kind] for kind in kinds)], rows, total)
 
 

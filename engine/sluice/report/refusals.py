@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from sluice.report.document import Block, Cell, Paragraph, Section, Table
-from sluice.report.subject import Subject, title
+from sluice.report.subject import Subject, reason, title
 from sluice.runs.artefacts import Row
 
 _GROUPS = {
@@ -58,4 +58,4 @@ def _cells(subject: Subject, row: Row) -> Sequence[Cell]:
     if row.status == "same measure":
         same = f"It comes to the same measure as “{subject.name(proposal)}”."
         return row.text, lines, f"{same} {row.reason or ''}".strip()
-    return title(proposal), lines, row.reason
+    return title(proposal), lines, reason(proposal)

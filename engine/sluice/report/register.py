@@ -9,7 +9,7 @@ from sluice.proposals.measure import Kind
 from sluice.proposals.proposal import Proposal
 from sluice.report.decision import ranges
 from sluice.report.document import Block, Cell, Figure, Paragraph, Ranges, Section, Table, share
-from sluice.report.subject import KINDS, Subject, count, saving, title, trust
+from sluice.report.subject import KINDS, Subject, amount, count, saving, title, trust
 from sluice_gate.schedule import Line
 
 _LARGEST = 12
@@ -26,22 +26,25 @@ def register(subject: Subject) -> Iterator[Block]:
 
 
 def _of_kind(subject: Subject, kind: Kind) -> Iterator[Block]:
-    total, proposals = subject.total(kind), subject.ranked[kind]
-    headers = ("Ref", "Proposal", "Clause", "Net saving", "P10", "P90", "Investment", "Standing")
-    together = ("", "The package", "", *map(Figure, (total.nominal, total.p10, total.p90)))
-    rows = [_row(subject, proposal) for proposal in proposals]
-    yield Table(headers, rows, (*together, Figure(total.investment), "")).without_empty_columns()
-    notes = {
-        "The package's P10 and P90 come from its own trials, and are not the columns' sums.": (
-            len(total.proposals) > 1
-        ),
-        "What is left out does not count towards it.": len(proposals) > len(total.proposals),
-        "A proposal is ranked down where experts have rejected one like it.": any(
-            trust(proposal) < 1 for proposal in proposals
-        ),
-    }
-    if text := " ".join(note for note, holds in notes.items() if holds):
-        yield Paragraph(text, style="aside")
+    total, inside = subject.total(kind), subject.packaged(kind)
+    figures = (subject.amount_name(kind), "P10", "P90", "Investment")
+    headers = ("Ref", "Proposal", "Clause", *figures, "Standing")
+    rows = [_row(subject, proposal) for proposal in inside]
+    if total.overlap:
+        rows.append(("", "Overlap on shared lines", "", Figure(-total.overlap), "", "", "", ""))
+    sums = [Figure(value) for value in (total.nominal, total.p10, total.p90, total.investment)]
+    if rows:
+        yield Table(headers, rows, ["", "The package", "", *sums, ""]).without_empty_columns()
+    if len(inside) > 1:
+        yield Paragraph(
+            "The package's P10 and P90 come from its own trials. They are not sums.", style="aside"
+        )
+    if outside := [_row(subject, p) for p in subject.ranked[kind][len(inside) :]]:
+        yield Table(
+            ("Ref", "Left out of the package", *headers[2:]), outside
+        ).without_empty_columns()
+    if any(trust(proposal) < 1 for proposal in subject.ranked[kind]):
+        yield Paragraph("A proposal is ranked down where one like it was rejected.", style="aside")
     if len(bars := ranges(subject, kind)) > 1:
         which = f"The {_CHARTED} largest" if len(bars) > _CHARTED else "Each proposal"
         yield Ranges(f"{which} in the package, from P10 to P90", bars[:_CHARTED])
@@ -52,7 +55,7 @@ def _row(subject: Subject, proposal: Proposal) -> Sequence[Cell]:
     return (
         subject.ref(proposal),
         title(proposal),
-        proposal.requirement and proposal.requirement.ref,
+        proposal.requirement.ref if proposal.requirement else "",
         *map(Figure, (figures.nominal, figures.p10, figures.p90)),
         Figure(costs) if costs else None,
         subject.tags(proposal),
@@ -61,14 +64,14 @@ def _row(subject: Subject, proposal: Proposal) -> Sequence[Cell]:
 
 def _money(subject: Subject) -> Iterator[Block]:
     whole = subject.run.record.schedule_total
-    lines = sorted(subject.schedule.values(), key=lambda line: -_amount(line))
+    lines = sorted(subject.schedule.values(), key=lambda line: -(line.amount or 0))
     touching = defaultdict(list)
     for proposal in (p for proposals in subject.ranked.values() for p in proposals):
         for line in proposal.lines:
             touching[line.line].append(subject.ref(proposal))
-    running = enumerate(accumulate(map(_amount, lines)), 1)
-    most = next((rank for rank, amount in running if amount >= whole * Decimal("0.8")), len(lines))
-    touched = sum((_amount(line) for line in lines if line.line in touching), Decimal(0))
+    running = enumerate(accumulate(line.amount or 0 for line in lines), 1)
+    most = next((rank for rank, so_far in running if so_far >= whole * Decimal("0.8")), len(lines))
+    touched = amount(line for line in lines if line.line in touching)
     yield Paragraph(
         f"Four fifths of the cost lies in {most:,} of the {count(len(lines), 'line')}. The "
         f"proposals touch {count(len(touching), 'line')}, with {share(touched, whole, 0)} of the "
@@ -92,7 +95,7 @@ def _by_section(subject: Subject, lines: Sequence[Line]) -> Iterator[Table]:
         sections[line.section or "No section"].append(line)
     if len(sections) < 2:
         return
-    groups = sorted(sections.items(), key=lambda group: -sum(map(_amount, group[1])))
+    groups = sorted(sections.items(), key=lambda group: -amount(group[1]))
     if rest := [line for _, members in groups[_LARGEST:] for line in members]:
         groups[_LARGEST:] = [(count(len(groups) - _LARGEST, "other section"), rest)]
     whole = subject.run.record.schedule_total
@@ -100,10 +103,5 @@ def _by_section(subject: Subject, lines: Sequence[Line]) -> Iterator[Table]:
     yield Table(("Section", "Lines", "Amount", "Share"), rows)
 
 
-def _amount(line: Line) -> Decimal:
-    return line.amount or Decimal(0)
-
-
 def _size(lines: Sequence[Line], whole: Decimal) -> tuple[Figure, Figure]:
-    amount = sum(map(_amount, lines), Decimal(0))
-    return Figure(amount), share(amount, whole)
+    return Figure(amount(lines)), share(amount(lines), whole)

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
+from statistics import median
 from typing import Self
 
 import numpy as np
 
 _BINS = 36
-_WIDE = 30
-"""Values that differ by this factor are drawn on a logarithmic scale."""
+_WIDE = 8
+"""Values that reach this many times their median are drawn on a logarithmic scale."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Scale:
     def fitting(cls, values: Iterable[Decimal | None]) -> Self:
         """For prices and quantities, which may span decades."""
         numbers = [float(value) for value in values if value is not None]
-        if min(numbers) <= 0 or max(numbers) < _WIDE * min(numbers):
+        if min(numbers) <= 0 or max(numbers) < _WIDE * median(numbers):
             return cls.linear(numbers)
         low, high = math.log10(min(numbers)) - 0.08, math.log10(max(numbers)) + 0.08
         times = (1, 3) if high - low < 3 else (1,)

@@ -18,7 +18,7 @@ from sluice.report.document import (
     share,
 )
 from sluice.report.standing import who
-from sluice.report.subject import Subject, count
+from sluice.report.subject import Subject, count, reason
 
 _BASES: dict[Basis, str] = {
     "history": "From earlier prices.",
@@ -40,7 +40,7 @@ def sheets(subject: Subject) -> Iterator[Block]:
 
 
 def sheet(subject: Subject, proposal: Proposal) -> Section:
-    parts = {
+    parts: dict[str, list[Block]] = {
         "What changes": [*figures.lines(subject, proposal), *figures.net(subject, proposal)],
         "The ranges and their source": [
             *_ranges(subject, proposal),
@@ -53,12 +53,20 @@ def sheet(subject: Subject, proposal: Proposal) -> Section:
         "The three judgements": [_judgements(proposal)],
     }
     blocks = [
-        *([Paragraph(proposal.reason, style="caution")] if proposal.reason else []),
+        *_opening(subject, proposal),
         *figures.headline(subject, proposal),
         *(Section(heading, held) for heading, held in parts.items() if held),
         Paragraph(_provenance(proposal), style="aside"),
     ]
     return Section(subject.name(proposal), blocks, proposal.id, subject.tags(proposal))
+
+
+def _opening(subject: Subject, proposal: Proposal) -> Iterator[Paragraph]:
+    method = subject.page(proposal.method) if proposal.method else None
+    if method and (idea := method.text("description")):
+        yield Paragraph(idea, "" if method.title == proposal.text else "The method:")
+    if proposal.reason:
+        yield Paragraph(reason(proposal), style="caution")
 
 
 def _ranges(subject: Subject, proposal: Proposal) -> Iterator[Block]:
@@ -124,11 +132,10 @@ def _verdicts(subject: Subject, proposal: Proposal) -> Iterator[Quote]:
     later = subject.since and subject.since.verdicts.get(proposal.id)
     judged = proposal.judged
     if later:
-        yield Quote(later.rationale, f"{later.decision} by {later.by}, since this run")
+        yield Quote(later.rationale, f"Since this run: {later}")
     if judged:
         decision = judged.decision.replace("_", " ").capitalize()
-        by = who(judged.reviewer, judged.human)
-        yield Quote(judged.rationale, f"{decision} by {by}, in run {judged.run}")
+        yield Quote(judged.rationale, f"{decision} by {judged.by}, in run {judged.run}")
     for earlier in proposal.earlier:
         if not (judged and (earlier.id, earlier.rationale) == (proposal.id, judged.rationale)):
             yield Quote(earlier.rationale, _earlier(earlier, proposal))

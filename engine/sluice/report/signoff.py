@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from sluice.proposals.proposal import Proposal
 from sluice.report.document import Block, Figure, Paragraph, Section, Table
-from sluice.report.subject import KINDS, Subject, saving, title
+from sluice.report.subject import KINDS, Subject, amount, saving, title
 
 _PROVEN = (
     "The policy asks for an SSH signature on each verdict, so the names on those given under it "
@@ -24,46 +24,49 @@ def verification(subject: Subject) -> Iterator[Block]:
     )
     usual = {
         "design": "Where no other way is given, compare the revised schedule and then the final "
-        "account with the target, which is what the lines or their substitutes should come to.",
+        "account with the target: what the lines or their substitutes should come to. Then take off "
+        "what the change cost. A verdict that adjusts a saving sets no target for the lines.",
         "price": price,
     }
     for kind, name in KINDS.items():
         rows = [
-            (subject.ref(p), title(p), p.verification, *_baseline_and_target(p))
-            for p in subject.packaged(kind)
+            (subject.ref(p), title(p), p.verification, *_to_show(p)) for p in subject.packaged(kind)
         ]
         if rows:
-            headers = ("Ref", "Proposal", "How", "Scheduled", "Target")
+            headers = ("Ref", "Proposal", "How", "Scheduled", "Target", subject.amount_name(kind))
             table = Table(headers, rows).without_empty_columns()
             yield Section(f"{name}, in {subject.currency}", [Paragraph(usual[kind]), table])
 
 
-def _baseline_and_target(proposal: Proposal) -> tuple[Figure | None, Figure | None]:
-    if not (proposal.lines and proposal.economics):
-        return None, None
-    before = sum((line.amount or 0 for line in proposal.lines), Decimal(0))
-    fall = before - sum(proposal.economics.after.values())
-    scale = proposal.judged.scale if proposal.judged else 1
-    return Figure(before), Figure(max(before - round(fall * scale, 2), Decimal(0)))
+def _to_show(proposal: Proposal) -> tuple[Figure | None, Figure | None, Figure]:
+    net, economics = Figure(saving(proposal).nominal), proposal.economics
+    if not (proposal.lines and economics):
+        return None, None, net
+    adjusted = proposal.judged and proposal.judged.scale != 1
+    target = None if adjusted else Figure(sum(economics.after.values(), Decimal(0)))
+    return Figure(amount(proposal.lines)), target, net
 
 
 def signoff(subject: Subject) -> Iterator[Block]:
     proposals = [p for ranked in subject.ranked.values() for p in ranked]
-    judged = [(p, s) for p in proposals if (s := subject.standing(p)).state != "waiting"]
+    judged = [p for p in proposals if subject.standing(p).state != "waiting"]
     when = "as it stands now" if subject.since else "as it stood when the run was recorded"
-    yield Paragraph(f"{len(judged)} of {len(proposals)} proposals have a verdict, {when}.")
+    yield Paragraph(
+        f"This is the sign-off {when}. Proposals in the register with a verdict: "
+        f"{len(judged)} of {len(proposals)}."
+    )
+    rejected = [p for p in subject.run.proposals.values() if p.judged and p.id not in subject.refs]
     rows = [
-        (
-            subject.ref(p),
-            title(p),
-            Figure(saving(p).nominal),
-            f"{s.decision} by {s.by}",
-            s.rationale,
-        )
-        for p, s in judged
+        (subject.ref(p) if p.id in subject.refs else "", title(p), str(said), said.rationale)
+        for p in (*judged, *rejected)
+        if (said := subject.standing(p))
     ]
     if rows:
-        yield Table(("Ref", "Proposal", "In this run", "Verdict", "Rationale"), rows)
+        yield Table(("Ref", "Proposal", "Verdict", "Rationale"), rows)
     if waiting := [p for p in proposals if subject.standing(p).state == "waiting"]:
         yield Paragraph(f"{subject.listed(waiting)}. Silence is not approval.", "Not judged:")
     yield Paragraph(_PROVEN if subject.signed else _CLAIMED, "Names.")
+    roles = ("Prepared by", "Checked by", "Approved for the owner")
+    yield Table(
+        ("For a printed copy", "Name", "Date", "Signature"), [(r, "", "", "") for r in roles]
+    )

@@ -9,10 +9,11 @@ from sluice.report.document import Figure, Tag, Tone
 from sluice.review.desk import Desk
 from sluice.review.standing import Ruling, rulings
 from sluice.runs.artefacts import Run
-from sluice_gate.verdict import APPROVALS, Verdict
+from sluice.validator.economics import nominal
+from sluice_gate.verdict import Verdict
 
 State = Literal["approved", "persona", "decided", "waiting", "adjusted", "rejected"]
-"""`adjusted` and `rejected` came after the run, so its figures do not have them."""
+"""A validated proposal is `adjusted` or `rejected` only after its run, whose figures lack that."""
 
 _TAGS: dict[State, tuple[str, Tone]] = {
     "approved": ("Approved", "good"),
@@ -25,7 +26,7 @@ _TAGS: dict[State, tuple[str, Tone]] = {
 
 
 def who(reviewer: str, human: bool) -> str:
-    return reviewer if human else f"the persona {reviewer} (a program)"
+    return reviewer if human else f"the persona {reviewer}"
 
 
 @dataclass(frozen=True)
@@ -37,13 +38,12 @@ class Standing:
     adjusted: Decimal | None = None
     promoted: bool = True
 
-    @property
-    def decision(self) -> str:
+    def __str__(self) -> str:
         if self.state == "waiting":
             return "Not judged"
         approved = f"Adjusted to {Figure(self.adjusted)}" if self.adjusted else "Approved"
-        decision = "Rejected" if self.state == "rejected" else approved
-        return decision if self.promoted else f"{decision} (not yet promoted)"
+        said = f"{'Rejected' if self.state == 'rejected' else approved} by {self.by}"
+        return said if self.promoted else f"{said}, not yet promoted"
 
     @property
     def tag(self) -> Tag:
@@ -53,21 +53,27 @@ class Standing:
     @classmethod
     def recorded(cls, proposal: Proposal) -> Self:
         judged = proposal.judged
-        if judged is None or judged.decision not in APPROVALS:
+        if judged is None:
             return cls()
+        by = who(judged.reviewer, judged.human)
+        if judged.decision == "rejected":
+            return cls("rejected", by, judged.rationale)
         adjusts = judged.decision == "approved_with_adjustment"
         return cls(
             "approved" if judged.human else "persona",
-            who(judged.reviewer, judged.human),
+            by,
             judged.rationale,
             proposal.saving.nominal if adjusts and proposal.saving else None,
         )
 
     @classmethod
-    def since(cls, proposal: Proposal, verdict: Verdict, human: bool, promoted: bool) -> Self:
-        """A verdict that came after the run."""
+    def since(
+        cls, proposal: Proposal, verdict: Verdict, seen: Proposal, human: bool, promoted: bool
+    ) -> Self:
+        """A verdict that came after the run. It was given on `seen`, perhaps in a later run."""
         assert proposal.saving
-        figure = verdict.adjusted_saving or Decimal(str(verdict.meta["saving"]["nominal"]))
+        assert seen.economics
+        figure = verdict.adjusted_saving or nominal(seen.economics)
         state: State
         if not verdict.approves:
             state = "rejected"
@@ -84,13 +90,14 @@ def verdicts_since(desk: Desk, run: Run) -> dict[str, Standing]:
     validated = {p.id: p for p in run.proposals.values() if p.outcome == "validated"}
     found = {}
     for key, ruling in rulings(desk.repo, desk.tip, desk.output).standing.items():
-        if key in validated and _is_news(ruling, validated[key]):
-            found[key] = Standing.since(validated[key], ruling.verdict, ruling.human, True)
+        if (proposal := validated.get(key)) and _is_news(ruling, proposal):
+            verdict, seen = ruling.verdict, ruling.proposal
+            found[key] = Standing.since(proposal, verdict, seen, ruling.human, promoted=True)
     for draft in desk.open_drafts():
         verdict, proposal = draft.verdict, validated.get(draft.id)
         if verdict and proposal and not verdict.pending and verdict.digest == proposal.digest:
             human = not desk.policy.is_persona(verdict.reviewer)
-            found[draft.id] = Standing.since(proposal, verdict, human, False)
+            found[draft.id] = Standing.since(proposal, verdict, proposal, human, promoted=False)
     return found
 
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from itertools import groupby
 
 from okf_tools.concepts import Concept
-from okf_tools.errors import BadInput
+from okf_tools.errors import BadInput, ExpectedError
 from okf_tools.git import Repo
 from sluice.proposals.measure import Kind
 from sluice.proposals.proposal import Proposal, Saving
@@ -17,6 +18,7 @@ from sluice.report.standing import Standing, State, verdicts_since
 from sluice.review.desk import Desk
 from sluice.runs import store
 from sluice.runs.artefacts import Run
+from sluice.runs.compare import Comparison, between
 from sluice.validator.totals import Total, total
 from sluice_gate import policy, schedule
 from sluice_gate.layout import POLICY, SCHEDULE
@@ -81,9 +83,12 @@ class Subject:
 
     @cached_property
     def ranked(self) -> dict[Kind, list[Proposal]]:
-        """The validated proposals, largest first."""
+        """The validated proposals, largest first. Those outside the package come last."""
+        inside = self.run.packaged
         validated = (p for p in self.run.proposals.values() if p.outcome == "validated")
-        best = sorted(validated, key=lambda p: -float(saving(p).nominal) * trust(p))
+        best = sorted(
+            validated, key=lambda p: (p.id not in inside, -float(saving(p).nominal) * trust(p))
+        )
         return {kind: [p for p in best if p.kind == kind] for kind in KINDS}
 
     @cached_property
@@ -94,6 +99,22 @@ class Subject:
             for kind, proposals in self.ranked.items()
             for rank, proposal in enumerate(proposals, 1)
         }
+
+    @cached_property
+    def last_round(self) -> Comparison | str:
+        """The comparison with the run before, or why there is none."""
+        output = self.run.record.output
+        if not (earlier := store.run_ids(self.repo, output)):
+            return "This is the first round."
+        try:
+            return between(self.repo, store.load(self.repo, earlier[-1], output), self.run)
+        except ExpectedError:
+            # One damaged run must not keep every later one from being recorded.
+            return f"Run {earlier[-1]} cannot be read, so there is no comparison."
+
+    def amount_name(self, kind: Kind) -> str:
+        """A price finding is never called a saving."""
+        return "Net saving" if kind == "design" else "In question" if self.awarded else "To release"
 
     def total(self, kind: Kind) -> Total:
         return self.run.package.design if kind == "design" else self.run.package.price
@@ -127,10 +148,14 @@ class Subject:
         return f"{self.refs.get(proposal.id, '')} {title(proposal)}".strip()
 
     def listed(self, proposals: Iterable[Proposal]) -> str:
-        """`D1, D2 and D5`."""
-        refs = [self.refs[proposal.id] for proposal in proposals]
+        """`D1, D3 to D6 and F2`."""
+        ranks = sorted((ref[0], int(ref[1:])) for ref in (self.refs[p.id] for p in proposals))
+        refs = []
+        for _, stretch in groupby(enumerate(ranks), lambda at: (at[1][0], at[1][1] - at[0])):
+            names = [f"{letter}{rank}" for _, (letter, rank) in stretch]
+            refs += names if len(names) < 3 else [f"{names[0]} to {names[-1]}"]
         if len(refs) > _MOST_NAMED:
-            refs[_MOST_NAMED - 1 :] = [f"{len(refs) - _MOST_NAMED + 1} more"]
+            refs[_MOST_NAMED:] = [f"others, {len(ranks)} in all"]
         return " and ".join(filter(None, (", ".join(refs[:-1]), *refs[-1:])))
 
     def with_refs(self, text: str) -> str:
@@ -196,6 +221,15 @@ def title(proposal: Proposal) -> str:
             or proposal.text
         )
     return proposal.text
+
+
+def reason(proposal: Proposal) -> str:
+    """Why it is not put forward, without the marks of code. An expert's words stay as they are."""
+    return (proposal.reason or "") if proposal.judged else (proposal.reason or "").replace("`", "")
+
+
+def amount(lines: Iterable[Line]) -> Decimal:
+    return sum((line.amount for line in lines if line.amount), Decimal(0))
 
 
 def count(number: int, noun: str) -> str:

@@ -3,16 +3,19 @@
 import re
 from heapq import nlargest
 from pathlib import Path
+from typing import get_args
 
 from starlette.responses import HTMLResponse, Response
 
 from okf_tools.errors import BadInput
+from sluice.knowledge.feedback import FeedbackKind
 from sluice.report import figures, html
 from sluice.report.changes import changes
-from sluice.report.decision import out_of_date, status
+from sluice.report.decision import out_of_date
 from sluice.report.formats import FORMATS, written
 from sluice.report.sheets import clause_name, sheet
-from sluice.report.subject import title
+from sluice.report.subject import reason, title
+from sluice.runs.compare import between
 from sluice.web import trial
 from sluice.web.offers import OFFERS
 from sluice.web.queue import Queue
@@ -21,7 +24,7 @@ from sluice.web.visit import Visit
 from sluice_gate.verdict import CATEGORIES, Verdict
 
 _templates = html.environment(Path(__file__).with_name("templates"))
-_templates.globals.update(title=title, subject_of=figures.subject_of)
+_templates.globals.update(title=title, reason=reason, subject_of=figures.subject_of)
 _templates.filters["plain"] = "{:f}".format
 _MOST_LINES = 500
 
@@ -57,7 +60,6 @@ def queue(visit: Visit) -> Response:
         visit,
         "queue",
         queue=Queue(visit.now, visit.run),
-        status=status(visit.subject),
         notices=list(out_of_date(visit.subject)),
         also_open=list(dict.fromkeys(others)),
     )
@@ -104,7 +106,7 @@ def clause(visit: Visit) -> Response:
 def feedback(visit: Visit) -> Response:
     wiki = visit.now.reader.wiki(visit.now.today.desk.tip)
     kind = visit.form.text("kind")
-    given = [page for name in OFFERS if name != "method" for page in wiki.feedback(name)]
+    given = [page for name in get_args(FeedbackKind) for page in wiki.feedback(name)]
     approaches = {row.approach: row.text for row in visit.subject.run.coverage.rows}
     approaches |= {page.direction.id: page.text for page in given if page.kind == "direction"}
     return _page(
@@ -125,8 +127,10 @@ def comparison(visit: Visit) -> Response:
     others = [run for run in runs if run != visit.run]
     usual = others[max(runs.index(visit.run) - 1, 0)] if others else None
     old = visit.form.text("with") or usual
-    found = list(changes(subject, visit.now.subject(old).run)) if old else []
-    return _page(visit, "comparison", others=others, old=old, changes=found)
+    found = between(subject.repo, visit.now.subject(old).run, subject.run) if old else None
+    return _page(
+        visit, "comparison", others=others, old=old, changes=found and [*changes(subject, found)]
+    )
 
 
 def report(visit: Visit) -> Response:

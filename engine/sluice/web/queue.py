@@ -46,7 +46,7 @@ class Queue:
 
     @property
     def reviews(self) -> list[str]:
-        """Those with verdicts to promote. A run has several once drafts are deferred or reopened."""
+        """Those with verdicts to promote. Deferring or reopening gives a run several."""
         return sorted({entry.draft.review for entry in self.decided if entry.draft})
 
     def beside(self, proposal: str) -> tuple[str | None, str | None]:

@@ -6,7 +6,7 @@ from okf_tools.errors import BadInput
 from okf_tools.git import Repo
 from sluice.knowledge.wiki import Wiki
 from sluice.proposals.proposal import Proposal
-from sluice.report.subject import Subject, Today
+from sluice.report.subject import Today
 from sluice.review.pending import Waiting, pending
 
 
