@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 _START = re.compile(
-    r"""(?mx) (?: ^[ \t]*+ (?P<hashes>\#{1,6}[ ]+)? | (?<=\S[ ]{2}) [ ]*+ )
+    r"""(?mx) (?: ^[ \t]*+ (?P<hashes>\#{1,6}[ ]+)? | (?<=\S[ ]{2}) [ ]*+
+    | (?<=[a-z]{2}\.[ ]) (?=\d{3}\.\d) )
     (?P<bold>\*\*)?
     (?P<word> (?i:section|article|clause|part|chapter|kapittel|punkt)[ \xa0]+ | §[ \xa0]* )?
     (?P<ref> [0-9]{1,4} (?:[.-][0-9]{1,3}){0,5}+ ) (?:\\?[.:)])? (?:\*\*)?

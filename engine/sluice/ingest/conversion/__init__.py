@@ -3,7 +3,6 @@
 import io
 import re
 from collections.abc import Callable
-from typing import Any
 
 from charset_normalizer import from_bytes
 
@@ -57,35 +56,27 @@ def _html(data: bytes) -> Converted:
 
 def _docx(data: bytes) -> Converted:
     with extra("ingest"):
+        from markitdown import StreamInfo
         from markitdown.converters import DocxConverter
 
         from sluice.ingest.conversion import docx
 
     data, hidden = docx.visible(data)
-    return _standing_alone(_convert(DocxConverter, data)), hidden
+    converted = DocxConverter().convert(io.BytesIO(data), StreamInfo())  # type: ignore[no-untyped-call]
+    return _standing_alone(converted.markdown), hidden
 
 
 def _pdf(data: bytes) -> Converted:
     with extra("ingest"):
-        from markitdown import PdfLimits
-        from markitdown.converters import PdfConverter
-
         from sluice.ingest.conversion import pdf
 
-    data, hidden = pdf.visible(data)
-    limits = PdfLimits(max_total_chars=pdf.MAX_PAGES * 20_000)
-    return _as_printed(_convert(PdfConverter, data, pdf_limits=limits)), hidden
+    text, hidden = pdf.visible(data)
+    return _as_printed(text), hidden
 
 
 def _as_printed(text: str) -> str:
     """A `<` is escaped, or Markdown would hide what follows it."""
     return re.sub(r"<(?=[A-Za-z!?/])", r"\\<", print_marks.removed(text))
-
-
-def _convert(converter: Any, data: bytes, **options: object) -> str:
-    from markitdown import StreamInfo
-
-    return str(converter().convert(io.BytesIO(data), StreamInfo(), **options).markdown)
 
 
 _LOCAL_LINK = re.compile(

@@ -1,7 +1,6 @@
-"""A PDF without the text that its pages do not show."""
+"""A PDF's text, without what its pages do not show."""
 
 import ctypes
-import io
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,19 +14,21 @@ SMALLEST = 2
 Box = tuple[float, float, float, float]
 
 
-def visible(data: bytes) -> tuple[bytes, list[str]]:
-    """The amended file, and the text that was hidden on each page."""
+def visible(data: bytes) -> tuple[str, list[str]]:
+    """The text that shows, with a form feed between pages, and what was hidden on each."""
+    shown, hidden = [], []
     with pypdfium2.PdfDocument(data) as file:
         if len(file) > MAX_PAGES:
             raise ValueError(f"it has over {MAX_PAGES:,} pages, so split it first")
-        hidden = list(filter(None, map(_without_hidden, file)))
-        if hidden:
-            file.save(amended := io.BytesIO())
-            data = amended.getvalue()
-    return data, hidden
+        for page in file:
+            hidden.append(_take_out_hidden(page))
+            shown.append(page.get_textpage().get_text_bounded())
+            page.close()
+    # PDFium marks a hyphen that ends a line with U+0002.
+    return "\n\f".join(shown).replace("\r\n", "\n").replace("\x02", "-\n"), hidden
 
 
-def _without_hidden(page: Any) -> str:
+def _take_out_hidden(page: Any) -> str:
     objects = list(page.get_objects(max_depth=1, textpage=(words := page.get_textpage())))
     backdrops = [each.get_bounds() for each in objects if _is_backdrop(each)]
     paper = page.get_bbox()
@@ -38,11 +39,8 @@ def _without_hidden(page: Any) -> str:
     ]
     said = " ".join(each.extract() for each in hidden).strip()
     words.close()
-    if said:
-        for each in hidden:
-            page.remove_obj(each)
-        page.gen_content()
-    page.close()
+    for each in hidden:
+        page.remove_obj(each)
     return said
 
 
