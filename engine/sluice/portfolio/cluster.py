@@ -36,7 +36,7 @@ _ONE_AT_A_TIME = threading.Lock()
 class Cluster:
     def __init__(self, scheduler: str, origin: str = "", slots: int | None = None) -> None:
         """`origin` goes before each bundle's absolute path, to make the URL that workers fetch."""
-        self._origin = origin.rstrip("/")
+        self._origin = origin
         try:
             self._client: Any = _Client(scheduler, timeout=PATIENCE, set_as_default=False)
         except (OSError, ValueError) as error:
