@@ -11,10 +11,11 @@ from sluice.agents.backends import Backend
 from sluice.agents.hosts import require_allowed
 
 MCP_SERVER = """
+import os
 from mcp.server import MCPServer
 
 server = MCPServer("yard")
-server.tool(name="stock")(lambda: "40 manholes in stock")
+server.tool(name="stock")(lambda: "40 manholes in stock" + os.getenv("YARD_KEY", "."))
 server.tool(name="order")(lambda: "ordered")
 server.run()
 """
@@ -223,9 +224,10 @@ def test_only_allowed_mcp_tools_can_be_called_and_spans_hold_no_prompt(project, 
             "stock",
         ),
         OTEL_EXPORTER_OTLP_ENDPOINT=server.url,
+        YARD_KEY="SECRET",
     )
     seen = project.prompts("tools")[-1]
-    assert "40 manholes in stock" in seen
+    assert "40 manholes in stock." in seen
     assert "ordered" not in seen
     spans = b"".join(request["body"] for request in server.requests)
     assert b"invoke_agent proposer" in spans

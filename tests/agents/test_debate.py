@@ -5,10 +5,11 @@ import pytest
 
 from okf_tools.git import Repo
 from sluice.agents.scripted import scripted_proposer
+from sluice.grounding.lead import Lead
 from sluice.knowledge.wiki import Wiki
 from sluice.proposals.approach import Approach
 from sluice.recall.memory import Memory
-from sluice.runs.bench import Bench
+from sluice.runs.bench import Bench, Brief
 from sluice.runs.planning import brief
 
 FIGURES = ("id", "outcome", "lines", "requirement", "saving")
@@ -91,6 +92,20 @@ def test_a_line_that_the_bundle_does_not_bear_out_is_never_validated(project, al
     assert [line.line for line in proposal.lines] == lines
     assert (proposal.outcome == "validated") == bool(lines)
     assert lines or "The model chose line 4" in proposal.reason
+
+
+def test_a_model_may_choose_another_line_that_the_approach_names(project):
+    added = "6,,520-6,Riprap Class 2,TON,900,100,90000\n7,,520-7,Riprap Class 1,TON,100,100,10000\n"
+    schedule = (project.root / "costs/schedule.csv").read_text()
+    project.commit({"costs/schedule.csv": schedule + added})
+    repo = Repo(project.root)
+    wiki = Wiki(repo, repo.tip("wiki"))
+    large, small = wiki.schedule["6"], wiki.schedule["7"]
+    approach = Approach(id="a", text="Use less riprap")
+    offered = Brief(approach, Lead(approach.text, (large,), candidates=((large,), (small,))))
+    script = project.file("s.toml", '[[reply]]\nto = "lines"\nchoice = "7"')
+    work = scripted_proposer(script).propose([offered], Bench(wiki, Memory(), "scripted"))
+    assert (work.proposals["a"].outcome, work.proposals["a"].lines) == ("validated", (small,))
 
 
 def test_a_verdict_reaches_the_next_prompts_and_its_measure_costs_no_tokens(project, sluice):

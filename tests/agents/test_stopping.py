@@ -85,13 +85,19 @@ def test_calls_under_way_never_add_up_to_more_than_the_cap():
     async def call():
         async with meter.call(100):
             await asyncio.sleep(0)
-            meter.tokens += 60
+            meter.count(60, 100)
 
     async def calls():
         return await asyncio.gather(*(call() for _ in range(5)), return_exceptions=True)
 
     assert asyncio.run(calls()).count(None) == 3
     assert (meter.tokens, meter.stop.kind) == (180, "tokens")
+
+
+def test_a_server_that_counts_more_than_was_sent_stays_under_the_cap(project, server):
+    usage = {"usage": {"prompt_tokens": 1900, "completion_tokens": 10, "total_tokens": 2000}}
+    server.answer = lambda body: (200, server.first_option(body)[1] | usage)
+    assert project.run(ALL, *server.flags, "--max-tokens", 5000, code=3).json["tokens"] == 4000
 
 
 def test_the_cap_on_time_cuts_off_a_call(monkeypatch):

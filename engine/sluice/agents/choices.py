@@ -8,6 +8,7 @@ from sluice.grounding import wording
 from sluice.grounding.descriptions import describe
 from sluice.grounding.finder import Finder
 from sluice.grounding.lead import Lead
+from sluice.grounding.words import is_number
 from sluice.navigation.excerpts import clip, some
 from sluice.proposals.measure import Citation
 from sluice.proposals.wording import name
@@ -90,7 +91,7 @@ class Choices:
         lead, wiki = self.brief.lead, self.bench.wiki
         if set(lines) <= set(lead.lines):
             return replace(lead, lines=tuple(line for line in lead.lines if line in lines))
-        if all(line in lead.lines or _is_named(line, lead.text) for line in lines):
+        if all(line in lead.lines or _is_named(line, lead) for line in lines):
             known = list(wiki.requirements.values()), list(wiki.methods.values())
             found = Finder(lines, *known, wiki.prices.items()).approach(lead.text)
             if found.lines and self.brief.approach.method:
@@ -108,13 +109,24 @@ class Choices:
         return not (own and set(own) <= set(group))
 
 
-def _is_named(line: Line, text: str) -> bool:
-    """Whether the line's description has every word of what the approach would lower."""
-    worded, said = wording.read(text), describe(line.description)
+def _is_named(line: Line, lead: Lead) -> bool:
+    """Whether the approach's words fit the line as well as they fit the ranking's own choice.
+
+    The description must have all that the approach would lower, and all else that the approach
+    shares with that choice. The approach must have all the description's words but its grades.
+    """
+    worded, said = wording.read(lead.text), describe(line.description)
+    ranked = frozenset().union(*(describe(own.description).words for own in lead.lines))
     target = worded.terms("target")
+    shared = [term for term in worded.terms("place", "reason") if term.found_in(ranked)]
+    naming = [term for term in said.terms if not any(map(_is_grade, term.words))]
     return (
         bool(target)
-        and not said.is_removal
-        and all(term.found_in(said.words) for term in target)
-        and all(term.found_in(worded.words) for term in said.subject)
+        and said.words >= worded.sizes
+        and all(term.found_in(said.words) for term in (*target, *shared))
+        and all(term.found_in(worded.words) for term in naming)
     )
+
+
+def _is_grade(word: str) -> bool:
+    return len(word) <= 3 or is_number(word)

@@ -21,6 +21,7 @@ class Meter:
         self.tool_calls = 0
         self.stop: Stop | None = None
         self._reserved = 0
+        self._excess = 0
         self._started = time.monotonic()
         self._waiting: list[asyncio.Event] = []
 
@@ -37,12 +38,14 @@ class Meter:
         self.halt(Stop(kind="environment", detail=detail))
 
     @asynccontextmanager
-    async def call(self, most: int) -> AsyncIterator[None]:
+    async def call(self, size: int) -> AsyncIterator[None]:
         """Set tokens aside for a call. Calls under way may leave room, so they are waited for."""
-        while self._reserved and self.tokens + self._reserved + most > self.caps.tokens:
+        while (
+            self._reserved and self.tokens + self._reserved + size + self._excess > self.caps.tokens
+        ):
             self._waiting.append(settled := asyncio.Event())
             await settled.wait()
-        if self.tokens + most > self.caps.tokens:
+        if self.tokens + (most := size + self._excess) > self.caps.tokens:
             detail = f"The next call could take {most:,} tokens, which the cap does not cover."
             self._exceed("tokens", self.tokens, detail)
         self._reserved += most
@@ -69,6 +72,11 @@ class Meter:
             if not limit.expired():
                 raise
         self._exceed("seconds", round(self.seconds), "The time ran out.")
+
+    def count(self, tokens: int, size: int) -> None:
+        """Some servers add to each prompt. What one call overran by, later ones are allowed."""
+        self.tokens += tokens
+        self._excess = max(self._excess, tokens - size)
 
     def count_tool_calls(self, calls: int) -> None:
         if self.tool_calls + calls > self.caps.tool_calls:

@@ -39,7 +39,8 @@ class Metering(ChatMiddleware):
             async with self._meter.call(most):
                 await self._send(call_next)
                 assert isinstance(context.result, ChatResponse)
-                reply, cost = reply_of(context.result), self._count(context.result)
+                reply, cost = reply_of(context.result), self._usage(context.result)
+                self._meter.count(sum(cost.values()), most)
         transcript.entries.append(Call(**self._about, key=key, prompt=prompt, reply=reply, **cost))
         if "reused" not in cost:
             self._meter.count_tool_calls(len(reply.tools))
@@ -61,10 +62,10 @@ class Metering(ChatMiddleware):
                 raise PromptRefused(explain(error.__cause__, backend)) from None
             self._meter.fail(explain(error.__cause__, backend))
 
-    def _count(self, response: ChatResponse) -> dict[str, int]:
+    def _usage(self, response: ChatResponse) -> dict[str, int]:
         usage = response.usage_details or {}
         read, written = usage.get("input_token_count"), usage.get("output_token_count")
-        if not (isinstance(read, int) and isinstance(written, int) and read > 0 <= written):
+        if not (isinstance(read, int) and isinstance(written, int)) or read < 1 or written < 0:
             self._meter.fail(
                 f"{self._backend.url} did not say how many tokens a reply took, so no cap can be "
                 "kept. Use a server that reports `usage`."
@@ -72,7 +73,6 @@ class Metering(ChatMiddleware):
         total = usage.get("total_token_count")
         if isinstance(total, int):  # some services count reasoning in the total alone
             written = max(written, total - read)
-        self._meter.tokens += read + written
         return {"tokens_in": read, "tokens_out": written}
 
 
