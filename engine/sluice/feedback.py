@@ -15,7 +15,7 @@ from sluice.knowledge.methods import Method
 from sluice.knowledge.wiki import Wiki
 from sluice.runs import store
 from sluice.runs.planning import stated_approaches
-from sluice_gate.layout import FORMAT, WIKI, branch_tip
+from sluice_gate.layout import FORMAT, VERDICTS, WIKI, branch_tip
 
 
 def give(repo: Repo, kind: str, author: str, text: str, **fields: object) -> str:
@@ -52,7 +52,9 @@ def _add(repo: Repo, data: bytes, where: str) -> str:
         message = (
             f"Add {kind}: {' '.join(page.title.split())[:60]}\n\nGiven-by: {page.text('author')}"
         )
-        repo.append(WIKI, message, {**edits, **indexes.refreshed(bundle, edits)})
+        repo.append(
+            WIKI, message, {**edits, **indexes.refreshed(bundle, edits, unindexed=[VERDICTS])}
+        )
     return path
 
 

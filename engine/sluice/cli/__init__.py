@@ -1,9 +1,10 @@
 """The `sluice` command. Each module of `commands` is one command, imported when it is needed."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
-from pathlib import Path
 from typing import NoReturn
 
 import click
@@ -13,11 +14,19 @@ from sluice.cli.terminal import emit, printable
 
 INTERRUPTED = 130
 
+_TOPICS = {
+    "Start": "demo init import library",
+    "Find savings": "run validate estimate report",
+    "Review": "review pending decide reopen promote feedback ledger",
+    "Work as a team": "sync hooks gate audit doctor",
+    "Read any OKF bundle": "check search show diff graph mv",
+    "Scale and measure": "portfolio serve mcp eval simulate fetch-model",
+}
+
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        modules = Path(__file__).with_name("commands").glob("[a-z]*.py")
-        return sorted(module.stem.rstrip("_").replace("_", "-") for module in modules)
+        return " ".join(_TOPICS.values()).split()
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
@@ -25,6 +34,12 @@ class _Commands(click.Group):
         name = "import_" if cmd_name == "import" else cmd_name.replace("-", "_")
         command: click.Command = import_module(f"sluice.cli.commands.{name}").command
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for topic, names in _TOPICS.items():
+            found = ((name, self.get_command(ctx, name)) for name in names.split())
+            with formatter.section(topic):
+                formatter.write_dl([(f"{n:11}", c.get_short_help_str(99)) for n, c in found if c])
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -48,7 +63,9 @@ def sluice(folder: str | None) -> None:
 
 def main(args: list[str] | None = None) -> NoReturn:
     """Run a command. Expected errors, interrupts and crashes part ways here."""
-    args = sys.argv[1:] if args is None else args
+    if args is None:
+        args = sys.argv[1:]
+        atexit.register(gc.freeze)  # spares a process that is ending its last collection
     try:
         sys.exit(sluice.main(args, prog_name="sluice", standalone_mode=False) or 0)
     except click.Abort:
