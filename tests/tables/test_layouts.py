@@ -10,7 +10,13 @@ from okf_tools.errors import BadInput
 from sluice.tables import Choices, read_prices, read_schedule
 
 LAYOUTS = tomllib.loads(Path(__file__).with_name("layouts.toml").read_text(), parse_float=Decimal)
-FIELDS = {"lines": "line", "codes": "code", "sections": "section", "quantities": "quantity"}
+FIELDS = {
+    "lines": "line",
+    "codes": "code",
+    "sections": "section",
+    "quantities": "quantity",
+    "descriptions": "description",
+}
 
 
 def read(case, folder):

@@ -31,9 +31,9 @@ def check_amounts(table: Table, rows: Iterable[Row], report: Reconciliation, str
     ]
     if strict and len(wrong) > max(1, len(full) / 5):
         raise BadInput(
-            f"{wrong[0]} So it is in {len(wrong):,} of {len(full):,} rows, which suggests that a "
-            "column was misread: see --column and --decimal. To take the stated amounts as they "
-            "are, pass --accept-differences."
+            f"{wrong[0]} So it is in {len(wrong):,} of {len(full):,} rows. If a column was "
+            "misread, see --column and --decimal. If the stated amounts are right, as after a "
+            "discount, pass --accept-differences."
         )
     report.checked += len(full)
     report.differing += len(wrong)

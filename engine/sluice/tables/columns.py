@@ -57,6 +57,11 @@ def columns(table: Table, known: Vocabulary, choices: Choices) -> Columns:
         if found := [h for h in candidates(role) if _fits(role, h, table, roles)]:
             roles[role] = found[0].column
     roles |= _identifiers(table, candidates("line"), candidates("code"))
+    if "description" not in roles and "description" not in given:
+        roles |= _wordiest(
+            table,
+            [h for h in table.headers if not h.meaning.roles and h.column not in roles.values()],
+        )
     return Columns(roles, offers(table, roles, given, known))
 
 
@@ -80,7 +85,6 @@ def _fits(role: str, header: Header, table: Table, roles: dict[str, int]) -> boo
     if len(header.meaning.roles) == 1:
         return True
     cells = table.sample(header.column)
-    worded = sum(len(re.findall(r"[^\W\d]", cell)) > len(cell) / 2 for cell in cells)
     match role:
         case "rank":
             return "bidder" in roles
@@ -89,8 +93,21 @@ def _fits(role: str, header: Header, table: Table, roles: dict[str, int]) -> boo
         case "unit":
             return sum(figure(cell) is None for cell in cells) > len(cells) / 2
         case "description":
-            return worded > len(cells) / 3
+            return _is_worded(cells)
     return True
+
+
+def _is_worded(cells: list[str]) -> bool:
+    return sum(len(re.findall(r"[^\W\d]", cell)) > len(cell) / 2 for cell in cells) > len(cells) / 3
+
+
+def _wordiest(table: Table, unknown: list[Header]) -> dict[str, int]:
+    """Descriptions under a blank or unknown header: the column with the most to say."""
+    samples = {header.column: table.sample(header.column) for header in unknown}
+    said = {
+        column: len("".join(set(cells))) for column, cells in samples.items() if _is_worded(cells)
+    }
+    return {"description": max(said, key=said.__getitem__)} if said else {}
 
 
 def _identifiers(table: Table, lines: list[Header], codes: list[Header]) -> dict[str, int]:

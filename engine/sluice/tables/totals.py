@@ -58,7 +58,7 @@ class Sums:
         return list(accumulate(counted, initial=_ZERO))
 
     def confirm(self) -> int:
-        """Mark the sums that the lines give, and those lines. Returns where the last of them ends."""
+        """Mark the sums that the lines give, and those lines. Returns where the last one ends."""
         reach = [0] * (len(self.entries) + 1)
         stated = [(n, at) for n, at in enumerate(self.edges) if self.entries[at].amount is not None]
         for n, at in stated:
