@@ -78,16 +78,22 @@ def hook_costs(folder: Path, files: int) -> Iterator[Figure]:
 
 
 def audit_cost(folder: Path, promotions: int) -> Iterator[Figure]:
-    """Ten real runs of many lines, promoted one verdict at a time by plumbing, as by a forge."""
+    """Each promotion has a run of its own, cut from one of ten real ones. Plumbing merges it."""
     repo = small_road.make(folder / "road", promotions)
     for n in range(10):
         _sluice(repo, *_run(repo, f"r{n}", *range(n + 1, promotions + 1, 10)))
+    real = output = repo.tip("output")
     tip, user = repo.tip("wiki"), repo.identity()
-    for row in pending(repo).pending:
-        verdict = Verdict.parse(row.path, _approved(repo.read(row.blob).decode(), user).encode())
-        stamp = [{"by": f"human:{user}", "at": "2026-01-01T00:00:00Z"}]
-        tree = repo.write_tree(tip, {row.path: verdict.sealed(stamp)})
+    stamp = [{"by": f"human:{user}", "at": "2026-01-01T00:00:00Z"}]
+    for n, row in enumerate(pending(repo).pending):
+        names = ("run.json", "coverage.json", "package.json", f"proposals/{row.id}.json")
+        files = {f"runs/s{n}/{name}": repo.read(f"{real}:runs/{row.run}/{name}") for name in names}
+        output = repo.commit(repo.write_tree(output, files), [output], "Record")
+        draft = Verdict.parse(row.path, repo.read(row.blob))
+        text = _approved(draft.edited(run=f"s{n}", run_commit=output, verified=stamp), user)
+        tree = repo.write_tree(tip, {row.path: text.encode()})
         tip = repo.commit(tree, [tip, repo.commit(tree, [tip], "Approve")], "Promote")
+    repo.move("output", output, real)
     repo.run(*_UNHOOKED, "merge", "--ff-only", tip)
     for flags, target in (((), "≤ 10"), (("--recompute",), "")):
         cost = process(SLUICE, "audit", *flags, "--json", cwd=repo.root)

@@ -155,7 +155,7 @@ class Repo:
 
     def finish(self, *args: str) -> None:
         """Run git to its end even if this process is killed, keeping `lock` until then."""
-        env = {**_unlocated(), **self._identity, "LC_ALL": "C"}
+        env = {**_unlocated(), **self._located, **self._identity, "LC_ALL": "C"}
         with self.lock:
             _run(self.root, args, env, keeps=self.lock.descriptor)
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import time
 import weakref
 from collections.abc import Sequence
@@ -20,6 +21,7 @@ _LOCKING_SECONDS = 5
 """Git takes its locks this soon after a move starts. A later lock is someone else's."""
 _PAUSES = (0.05, 0.2, 0.75)
 """An editor's `git status` holds the index for a moment, so a lock gets this long to go."""
+_HOOK_SAID_NO = re.compile(r"aborted by (the \S+ )?hook")
 _FAST_FORWARD = (
     *("-c", "maintenance.auto=false", "merge", "--ff-only", "--quiet"),
     *("--no-squash", "--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures"),
@@ -82,7 +84,7 @@ def _make(repo: Repo, move: Move, work_tree: Path | None) -> None:
             # A lost race and a stale lock print the same error; only the ref tells them apart.
             _require_unmoved(repo, move)
             locked = ".lock': File exists" in error.stderr
-            if work_tree and ("aborted by hook" in error.stderr or "update_ref" in error.stderr):
+            if work_tree and (_HOOK_SAID_NO.search(error.stderr) or "update_ref" in error.stderr):
                 # Git writes the incoming files before it tries the ref.
                 _take_back(repo.at(work_tree), move)
             if not (locked and pause):
@@ -97,7 +99,7 @@ def _explained(error: GitFailed, move: Move) -> Exception:
             f"{move.branch} cannot move while {lock}.lock exists. If no git command is running, "
             "that lock is stale: delete it and try again."
         )
-    if "aborted by hook" in error.stderr:
+    if _HOOK_SAID_NO.search(error.stderr):
         return Refused(error.stderr.partition("\nfatal: ")[0])
     if "would be overwritten" in error.stderr or "unmerged files" in error.stderr:
         return _in_the_way(move, error.stderr)

@@ -38,6 +38,7 @@ class Held(Stored, frozen=True):
 
 class Run(Stored, frozen=True):
     wiki: str
+    currency: str
 
 
 S = TypeVar("S", bound=Stored)
@@ -50,6 +51,7 @@ class Record:
         self.repo = repo
         self.tips = layout.known_tips(repo, layout.OUTPUT) if tips is None else tips
         self.has = cache(lambda commit, path: repo.id_of(f"{commit}:{path}") is not None)
+        self._runs: dict[tuple[str, str], Run] = {}
         self._held: dict[tuple[str, str, str], Held] = {}
 
     @cached_property
@@ -97,6 +99,8 @@ class Record:
             raise BadInput(f"{verdict.path}: {path} has changed on `output` since the run.")
         if (held.id, held.outcome) != (verdict.proposal, "validated") or not held.saving:
             raise BadInput(f"{verdict.path}: run {verdict.run} did not validate this proposal.")
+        if not all(figure.is_finite() for figure in msgspec.structs.astuple(held.saving)):
+            raise BadInput(f"{verdict.path}: the saving in {path} on `output` is not a number.")
         if held.judged:
             raise BadInput(
                 f"{verdict.path}: run {verdict.run} only recalled this measure. "
@@ -105,7 +109,10 @@ class Record:
         return held
 
     def run(self, verdict: Verdict) -> Run:
-        return self._read(verdict, layout.run_path(verdict.run), Run)
+        key = verdict.run_commit, verdict.run
+        if key not in self._runs:
+            self._runs[key] = self._read(verdict, layout.run_path(verdict.run), Run)
+        return self._runs[key]
 
     def _still_holds(self, verdict: Verdict, path: str) -> bool:
         id_of = self.repo.id_of

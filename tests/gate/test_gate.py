@@ -26,6 +26,7 @@ def test_each_fault_of_a_verdict_breaks_its_rule(road):
         ("unknown-proposal", road.verdict(run="r9")),
         ("unknown-proposal", road.verdict(run_commit=road.tip())),
         ("wrong-figures", road.verdict(digest="0000")),
+        ("wrong-figures", road.verdict(currency="GBP")),
         ("wrong-figures", good.replace('"10000.00"', '"90000.00"')),
         ("wrong-figures", good.replace("| 10,000.00 |", "| 90,000.00 |")),
         ("bad-adjustment", road.verdict(0, adjust, adjusted_saving=0)),

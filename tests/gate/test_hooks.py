@@ -2,8 +2,10 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+import yaml
 
 from tests.gate.clones import EXPERT, PAGE, UNHOOKED
 
@@ -140,6 +142,17 @@ def test_the_server_takes_a_promotion_only_with_its_run(road):
     assert "[unknown-proposal]" in road.git("push", "origin", "wiki", code=1).err
     road.git("push", "--atomic", "origin", "wiki", "output")
     assert server.tip() == road.tip()
+
+
+def test_the_hook_for_pre_commit_and_prek_finds_a_deletion_unaided(road):
+    (hook,) = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text())
+    program, *args = hook["entry"].split()
+    road.git("switch", "-q", "review/r1")
+    road.git("rm", "-q", road.path())
+    command = [Path(sys.executable).with_name(program), *args]
+    done = subprocess.run(command, cwd=road.root, capture_output=True, text=True)
+    assert (done.returncode, "[deleted-verdict]" in done.stderr) == (1, True)
+    assert (hook["always_run"], hook["pass_filenames"]) == (True, False)
 
 
 def test_the_hooks_load_nothing_of_the_engine():

@@ -76,6 +76,18 @@ def test_only_a_maintainer_s_key_lists_a_reviewer_adds_a_key_or_ends_signing(sig
     assert signed.broken(signed.tip(), before) == []
 
 
+def test_two_clones_signed_work_is_joined_with_its_proof(signed):
+    signed.decide(0, "approved", "--reviewer", EXPERT)
+    other = signed.serve().clone("other")
+    other.sign_as("engineer")
+    for n, (clone, reviewer) in enumerate(((signed, EXPERT), (other, ENGINEER)), 1):
+        clone.decide(n, "rejected", "--reviewer", reviewer)
+        clone.sluice("promote", "r1", "--defer")
+        clone.sluice("sync")
+    assert len(other.repo.tree("origin/output", "rejections")) == 2
+    assert other.sluice("audit", "--json").json["unproven"] == 0
+
+
 def test_a_removed_key_signs_nothing_more(signed):
     signed.decide(0, "approved", "--reviewer", EXPERT)
     signed.sign_as("engineer")

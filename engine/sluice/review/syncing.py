@@ -11,6 +11,7 @@ from sluice_gate import hooks
 from sluice_gate.appending import Policies, judge_output
 from sluice_gate.gate import common_line, judge_move
 from sluice_gate.layout import OUTPUT, REVIEWS, WIKI
+from sluice_gate.record import Record
 from sluice_gate.violations import refuse
 
 _ATTEMPTS = 8
@@ -99,7 +100,8 @@ def _judge(repo: Repo, ours: Tips, theirs: Tips, wiki: str, output: str, remote:
     found = judge_move(repo, since, wiki, outputs=[output])
     found += judge_output(repo, theirs.get(OUTPUT), output, Policies(repo, wiki, theirs.get(WIKI)))
     if OUTPUT in ours and OUTPUT in theirs and ours[OUTPUT] != output:
-        fork = repo.text("merge-base", ours[OUTPUT], theirs[OUTPUT])
+        known, incoming = (Record(repo, [side[OUTPUT]]).history for side in (ours, theirs))
+        fork = next((commit for commit in incoming if commit in known), None)
         found += judge_output(repo, fork, theirs[OUTPUT], Policies(repo, wiki))
     refuse(
         found,
