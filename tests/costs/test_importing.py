@@ -133,4 +133,6 @@ def test_replace_starts_the_history_again(bundle, bring):
 
 def test_another_currency_is_never_taken_in_silence(bring):
     assert "currency is USD" in bring("prices", "Description,Rate\nRoof,€5\n", code=2).err
-    assert "currency is USD" in bring("schedule", "Description,Amount\nRoof,€5\n").out
+    told = bring("schedule", "Description,Amount\nRoof,€5\n", "--json").json
+    assert "currency is USD" in told["warnings"][0]
+    assert "in €, not converted" in told["reconciliation"]

@@ -182,6 +182,7 @@ def _entries(
     if strict and all(name for _, name in choices.columns):
         check_repeats(table, entries)
     if sign and schedule.money.code not in currencies(sign):
+        report.foreign_currency = sign
         report.warnings.append(
             f"{place} has prices in {sign}, but the project's currency is {schedule.money.code}. "
             "Nothing was converted: set `currency` in project.md."
