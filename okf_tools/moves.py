@@ -148,7 +148,8 @@ def _recover(repo: Repo) -> None:
         branch, new, old, work_tree = json.loads(text)
         work = repo.at(Path(work_tree)) if work_tree and os.path.isdir(work_tree) else repo
         started = journal.stat().st_mtime
-        names = [f"refs/heads/{branch}", "HEAD", *(["index", "ORIG_HEAD"] if work_tree else [])]
+        names = [f"refs/heads/{branch}", "reftable/tables.list", "HEAD"]
+        names += ["index", "ORIG_HEAD"] if work_tree else []
         for lock in (work.path(f"{name}.lock") for name in names):
             if lock.exists() and 0 <= lock.stat().st_mtime - started < _LOCKING_SECONDS:
                 lock.unlink()

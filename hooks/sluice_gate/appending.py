@@ -69,12 +69,6 @@ class Addition:
         return tried[0]
 
 
-def _whole_run(added: Addition) -> Iterator[Violation]:
-    folder = "/".join(added.path.split("/")[:2])
-    if any(added.record.has(parent, folder) for parent in added.record.history[added.commit]):
-        yield Violation("changed-run", added.path, "a run is written once, in one commit.")
-
-
 def _rejection(added: Addition) -> Iterator[Violation]:
     record, verdict = added.record, Verdict.parse(added.path, added.data)
     if verdict.decision != "rejected":
@@ -96,7 +90,6 @@ def _foreign(added: Addition) -> Iterator[Violation]:
 
 
 RULES: dict[str, Callable[[Addition], Iterator[Violation]]] = {
-    f"{layout.RUNS}*": _whole_run,
     f"{layout.REJECTIONS}*": _rejection,
     f"{LEDGER}*": ledger_entry,
     f"{layout.VERDICTS}*": _foreign,
@@ -128,7 +121,10 @@ def judge_output(
     ]
     if old and not found:
         # A join may displace a run that was never published, but no other.
-        found = [_lost(change, new) for change in repo.differences(old, new) if change.old]
+        found = [
+            v._replace(commit=new)
+            for v in _disturbed(record, old, repo.differences(old, new), None)
+        ]
     return found
 
 
@@ -144,12 +140,10 @@ def _judge_commit(
 ) -> Iterator[Violation]:
     first, *others = _parents(record, commit)
     added = {path: new.id for path, old, new in changes[first, commit] if new and not old}
-    yield from (_lost(change, commit) for change in changes[first, commit] if change.old)
-    for other in others:
-        for change in changes[other, commit]:
-            run = change.path.removeprefix(layout.RUNS).partition("/")[0]
-            if change.old and other and not record.displaced(run, other, commit):
-                yield _lost(change, commit)
+    if first:
+        yield from _disturbed(record, first, changes[first, commit], None)
+    for other in filter(None, others):
+        yield from _disturbed(record, other, changes[other, commit], commit)
         fresh = {change.path for change in changes[other, commit]}
         added = {path: blob for path, blob in added.items() if path in fresh}
     for path, blob in added.items():
@@ -161,6 +155,17 @@ def _judge_commit(
             yield Violation.of("bad-record", path, error)
 
 
-def _lost(change: Difference, commit: str) -> Violation:
-    problem = "`output` is only ever appended to, and this file was changed or removed."
-    return Violation("not-append-only", change.path, problem, commit)
+def _disturbed(
+    record: Record, parent: str, changes: list[Difference], join: str | None
+) -> Iterator[Violation]:
+    """What the parent held and did not keep as it was. A `join` may displace a whole run."""
+    for change in changes:
+        run = change.path.split("/")[1] if change.path.startswith(layout.RUNS) else ""
+        touches = change.old or (run and record.has(parent, layout.RUNS + run))
+        if not touches or (join and run and record.displaced(run, parent, join)):
+            continue
+        if change.old:
+            problem = "`output` is only ever appended to, and this file was changed or removed."
+            yield Violation("not-append-only", change.path, problem)
+        else:
+            yield Violation("changed-run", change.path, "a run is written once, in one commit.")

@@ -26,6 +26,12 @@ def test_output_is_only_appended_to(road):
     assert broken(road, None) == ["deleted-branch"]
 
 
+def test_a_join_adds_nothing_to_a_run(road):
+    more = {"runs/r1/more.json": "{}"}
+    joined = road.built(more, "output", also=[road.built(more, "output^")])
+    assert set(broken(road, joined)) == {"changed-run"}
+
+
 def test_a_rejection_passes_the_checks_of_reviewer_and_proposal(road):
     assert broken(road, recorded(road, road.verdict(0, "rejected"))) == []
     stranger = road.verdict(0, "rejected", "stranger@example.org")

@@ -14,6 +14,10 @@ Updates = Callable[[], list[list[str]]]
 _WIKI, _OUTPUT = f"refs/heads/{WIKI}", f"refs/heads/{OUTPUT}"
 # Git would take any of these for `wiki` or `output` before it looked at the branch.
 _DISGUISES = {f"refs/{kind}{name}" for kind in ("", "tags/") for name in (WIKI, OUTPUT)}
+_NOT_MOVED = (
+    "`wiki` was not moved. After a refused merge or reset, `git reset --merge` clears the files "
+    "that git staged."
+)
 
 
 def _pre_commit(repo: Repo, _: Updates) -> None:
@@ -58,7 +62,7 @@ def _reference_transaction(repo: Repo, updates: Updates) -> None:
         found = judge_move(repo, tip, target)
         if found and tip and target and (fork := _rejoins_a_remote(repo, tip, target)):
             found = judge_move(repo, fork, target)
-        refuse(found, "`wiki` was not moved. If git left files staged, run `git reset --merge`.")
+        refuse(found, _NOT_MOVED)
 
 
 def _is_packed(repo: Repo, tip: str) -> bool:
