@@ -68,7 +68,7 @@ class Team(RuleBasedStateMachine):
     )
     def push_by_hand(self, decision, reviewer):
         rogue = self.server.clone(f"rogue{next(self.numbers)}")
-        rogue.commit({rogue.path(): filled(self.draft, decision, reviewer, "By hand.")})
+        rogue.commit({rogue.path(): filled(self.draft, decision, reviewer, rogue.root.name)})
         clean = rogue.sluice("audit", code=None).code == 0
         assert (rogue.git("push", code=None).code == 0) == clean
 
