@@ -54,7 +54,7 @@ class Question:
             if words := stems(phrase):
                 self._change[Term(words)] = 1.0 + 0.7 * (len(words) - 1)
         asked = (*self._thing, *self._change)
-        self._words = _ANY_CLAUSE.union(*(name for term in asked for name in term.names))
+        self._words = _ANY_CLAUSE.union(stems(text), *(name for t in asked for name in t.names))
 
     def cite(self, places: Collection[int], limit: int) -> list[Citation]:
         """The best clauses among those at `places`, each with its best sentence."""
@@ -109,6 +109,6 @@ class Question:
             )
 
         thing, change = min(spoken_of(self._thing), 2), spoken_of(self._change)
-        aside = self._strangeness(sentence.subject) * (1.3 if thing else 3)
+        aside = self._strangeness(sentence.subject) * (1.3 if thing or change else 3)
         aside += 0.4 * self._strangeness(sentence.heading)
-        return float(sentence.force * (0.5 + thing) ** 0.5 * (0.5 + change) / (1 + aside))
+        return float(sentence.force * (1 + thing) ** 0.5 * (0.4 + change) / (1 + aside))
