@@ -26,6 +26,7 @@ def test_the_four_steps_and_the_two_kinds_are_shown_apart(record, road, sluice):
         "contracted": "15000.00",
         "verified": "12000.00",
         "realisation": "0.750",
+        "assumed": "20000.00",
     }
     assert Decimal(found["price"]["proposed"]) > 0
     assert (found["price"]["approved"], found["price"]["realisation"]) == ("0.00", None)

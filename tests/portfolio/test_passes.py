@@ -152,7 +152,8 @@ def test_a_process_that_dies_is_replaced():
         assert processes.call(os.getpid) != os.getpid()
 
 
-def test_update_moves_every_pin(owner, sluice):
+def test_update_moves_every_pin_and_can_make_one_project_the_library_of_the_others(owner, sluice):
     Repo(owner / "standards").append("output", "Note", {"note.md": b"Moved on.\n"})
-    moved = sluice(owner, "portfolio", "update", "roads", "--json").json["projects"]
-    assert [each["updated"] for each in moved] == [["standards"]] * 3
+    moved = sluice(owner, "portfolio", "update", "roads", "--library", "roads/east", "--json").json
+    east, north, west = (each["updated"] for each in moved["projects"])
+    assert (east, north, west) == (["standards"], ["standards", "east"], ["standards", "east"])

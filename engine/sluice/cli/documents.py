@@ -1,6 +1,7 @@
 """Shows a document's paragraphs and tables on the terminal."""
 
 from collections.abc import Iterable
+from textwrap import fill
 
 from sluice.cli.terminal import say, table
 from sluice.report.document import Block, Document, Paragraph, Section, Table, words
@@ -18,7 +19,7 @@ def _show(blocks: Iterable[Block]) -> None:
                 say(f"\n{block.title}")
                 _show(block.blocks)
             case Paragraph():
-                say(f"{block.label} {block.text}".strip())
+                say(fill(f"{block.label} {block.text}".strip(), 100, break_long_words=False))
             case Table():
                 right = [
                     h

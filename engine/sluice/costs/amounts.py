@@ -21,7 +21,8 @@ class Amount:
     def parse(cls, typed: str, flag: str) -> Self:
         code = _CODE.search(typed)
         found = None if "%" in typed else figure(_CODE.sub("", typed, count=1).strip())
-        unclear = found is None or (found.ambiguous and not found.notation)
+        # As in a verdict, 40,000 is forty thousand, and 40.000 could be either.
+        unclear = found is None or (found.ambiguous and not found.notation and "." in typed)
         if found is None or unclear or (value := found.value(None)) is None:
             raise BadInput(
                 f"{flag} {typed!r} is not one clear amount. Write it as 60000 or 60000.50."

@@ -6,10 +6,9 @@ from decimal import Decimal
 from pathlib import Path
 
 from sluice.knowledge.project import Project
-from sluice.knowledge.wiki import Wiki
 from sluice.ledger.claims import is_current, open_claims
 from sluice.ledger.results import Account, accounts
-from sluice.portfolio.folder import opened
+from sluice.portfolio.folder import opened, project_of, schedule_of
 from sluice.proposals.measure import Kind
 from sluice.proposals.proposal import Proposal
 from sluice.report.subject import KINDS
@@ -19,6 +18,7 @@ from sluice.validator.package import select
 from sluice.validator.totals import nominal_of
 from sluice_gate.layout import OUTPUT, WIKI, branch_tip
 from sluice_gate.ledger import STAGES, Entry
+from sluice_gate.schedule import Line
 
 STEPS = ("proposed", "approved", *STAGES)
 
@@ -43,19 +43,19 @@ class Book:
     wiki: str
     output: str
     sums: Mapping[Kind, Mapping[str, Decimal]]
-    """By kind and step. Overlaps and alternatives make a claim less than its measures' sum."""
+    """By kind, then by step, with the `assumed` part of what is proposed."""
     measures: Sequence[Measure]
 
 
 def book(bundle: Path) -> Book:
     repo = opened(bundle)
     tip, output = branch_tip(repo, WIKI), branch_tip(repo, OUTPUT)
-    wiki = Wiki(repo, tip)
-    project, money = wiki.project, wiki.project.money
+    project, schedule = project_of(repo, tip), schedule_of(repo, tip)
+    money = project.money
     standing, results = rulings(repo, tip, output).standing, accounts(repo, output)
     approvals = [ruling for ruling in standing.values() if ruling.verdict.approves]
     approved = [ruled(ruling.proposal, ruling, money) for ruling in approvals]
-    waiting = open_claims(repo, output, wiki.schedule, standing)
+    waiting = open_claims(repo, output, schedule, standing)
     # As first claimed, but marked as judged, so that they come before their rivals.
     claimed = [ruled(r.proposal, replace(r, adjusted_saving=None), money) for r in approvals]
     counted = {
@@ -64,20 +64,22 @@ def book(bundle: Path) -> Book:
     }
     listed = [r for r in standing.values() if r.verdict.approves or r.id in results]
     measures = [
-        *(_judged(r, results.get(r.id, Account()), counted["approved"], wiki) for r in listed),
+        *(_judged(r, results.get(r.id, Account()), counted["approved"], schedule) for r in listed),
         *(_waiting(proposal) for proposal in counted["proposed"] if not proposal.judged),
     ]
-    sums = {
-        kind: {
-            **{
-                step: nominal_of([p for p in counted[step] if p.kind == kind], project)
-                for step in counted
-            },
-            **{s: money.total(m.amounts[s] for m in measures if m.kind == kind) for s in STAGES},
-        }
-        for kind in KINDS
-    }
+    sums = {kind: _sums(kind, counted, measures, project) for kind in KINDS}
     return Book(bundle.name, project, tip, output, sums, measures)
+
+
+def _sums(
+    kind: Kind, counted: Mapping[str, list[Proposal]], measures: Sequence[Measure], project: Project
+) -> dict[str, Decimal]:
+    claims = {step: [p for p in each if p.kind == kind] for step, each in counted.items()}
+    sums = {step: nominal_of(proposals, project) for step, proposals in claims.items()}
+    for stage in STAGES:
+        sums[stage] = project.money.total(m.amounts[stage] for m in measures if m.kind == kind)
+    sourced = nominal_of([p for p in claims["proposed"] if not p.assumed], project)
+    return {**sums, "assumed": sums["proposed"] - sourced}
 
 
 def _waiting(proposal: Proposal) -> Measure:
@@ -86,7 +88,9 @@ def _waiting(proposal: Proposal) -> Measure:
     return _measure(proposal, amounts, Account(), [])
 
 
-def _judged(ruling: Ruling, account: Account, counted: Sequence[Proposal], wiki: Wiki) -> Measure:
+def _judged(
+    ruling: Ruling, account: Account, counted: Sequence[Proposal], schedule: Mapping[str, Line]
+) -> Measure:
     proposal, approves = ruling.proposal, ruling.verdict.approves
     claim = proposal.saving.nominal if proposal.saving and approves else None
     amounts: dict[str, Decimal | None] = {
@@ -100,7 +104,7 @@ def _judged(ruling: Ruling, account: Account, counted: Sequence[Proposal], wiki:
         "approved by a persona": approves and not ruling.human,
         "left out of the approved sum: it conflicts with another, or breaks a limit": approves
         and not is_counted,
-        "its lines have changed since": not is_current(proposal, wiki.schedule),
+        "its lines have changed since": not is_current(proposal, schedule),
         **{
             f"rival {stage} entries: the lowest counts": len(account.standing(stage)) > 1
             for stage in STAGES

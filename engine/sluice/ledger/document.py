@@ -24,7 +24,8 @@ _STEPS = tuple(step.capitalize() for step in STEPS)
 _READING = (
     "Each column is one step of the same savings, so never add them. Proposed and approved are "
     "claims. Contracted and verified are results, each with its evidence. Realisation is the "
-    "results over what was approved for the measures that have one."
+    "results over what was approved for the measures that have one. Assumed is the part of proposed "
+    "that rests on ranges with no source."
 )
 
 
@@ -59,11 +60,11 @@ def _sums(part: Part) -> list[Cell]:
 
 def _totals(totals: Part) -> Table:
     rows = [
-        [heading, currency, *_sums(total[kind])]
+        [heading, currency, *_sums(total[kind]), Figure(total[kind]["assumed"])]
         for currency, total in totals.items()
         for kind, heading in KINDS.items()
     ]
-    return Table(("Kind", "Currency", *_STEPS, "Realisation"), rows)
+    return Table(("Kind", "Currency", *_STEPS, "Realisation", "Assumed"), rows)
 
 
 def _projects(projects: Sequence[Part]) -> Iterator[Block]:
@@ -85,7 +86,7 @@ def _listing(headers: Sequence[str], rows: list[list[Cell]], projects: int) -> l
 
 
 def _measures(projects: Sequence[Part]) -> list[Block]:
-    """Of a portfolio's thousands, only those that experts have judged or that carry a flag."""
+    """Of a portfolio's thousands, only those that experts have judged."""
     rows = [
         [
             *(project["folder"], measure["id"][:7], measure["text"], measure["kind"]),
@@ -93,10 +94,14 @@ def _measures(projects: Sequence[Part]) -> list[Block]:
         ]
         for project in projects
         for measure in project["measures"]
-        if len(projects) == 1 or measure["approved"] or measure["flags"]
+        if len(projects) == 1 or measure["approved"] or measure["entries"]
     ]
     headers = ("Project", "Id", "Measure", "Kind", "Currency", *_STEPS, "Flags")
-    return _listing(headers, rows, len(projects))
+    shared = sum(len(m["dimensions"]) > 1 for project in projects for m in project["measures"])
+    note = Paragraph(
+        f"Measures under several dimensions, each counted once: {shared:,}.", style="aside"
+    )
+    return [*_listing(headers, rows, len(projects)), *([note] if shared else [])]
 
 
 def _entries(projects: Sequence[Part]) -> list[Block]:

@@ -9,7 +9,7 @@ import msgspec
 
 from okf_tools.errors import ExpectedError
 from sluice.ledger.books import STEPS, Book, Measure, book
-from sluice.portfolio.folder import each
+from sluice.portfolio.processes import apart
 from sluice.report.subject import KINDS
 from sluice_gate.layout import FORMAT
 
@@ -18,7 +18,7 @@ def report(bundles: Sequence[Path]) -> dict[str, Any]:
     """What `--json` prints, and what the text and the page are made from."""
     books: dict[str, Book] = {}
     unread = []
-    for bundle, found in zip(bundles, each(_read, bundles), strict=True):
+    for bundle, found in zip(bundles, apart(_read, bundles, few=20), strict=True):
         if (
             isinstance(found, Book)
             and (first := books.setdefault(found.project.id, found)) != found
@@ -49,7 +49,7 @@ def _totals(books: Sequence[Book]) -> dict[str, Any]:
     totals: dict[str, Any] = {}
     for kind in KINDS:
         measures = [m for each in books for m in each.measures if m.kind == kind]
-        sums = {step: sum(each.sums[kind][step] for each in books) for step in STEPS}
+        sums = {step: sum(each.sums[kind][step] for each in books) for step in (*STEPS, "assumed")}
         totals[kind] = {**sums, "realisation": _realisation(measures)}
     return totals
 

@@ -10,7 +10,9 @@ from okf_tools.bundle import Snapshot
 from okf_tools.errors import BadInput
 from okf_tools.git import Repo
 from sluice.knowledge.project import Project
-from sluice_gate.layout import PROJECT, WIKI, branch_tip
+from sluice_gate import schedule
+from sluice_gate.layout import PROJECT, SCHEDULE, WIKI, branch_tip
+from sluice_gate.schedule import Line
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -64,6 +66,11 @@ def opened(bundle: Path) -> Repo:
 
 def project_of(repo: Repo, wiki: str | None = None) -> Project:
     return Project.of(Snapshot(repo, repo.tree(wiki or branch_tip(repo, WIKI), PROJECT)))
+
+
+def schedule_of(repo: Repo, wiki: str) -> dict[str, Line]:
+    table = repo.read(f"{wiki}:{SCHEDULE}")
+    return schedule.parse(table) if table else {}
 
 
 def each(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:

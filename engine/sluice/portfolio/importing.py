@@ -16,9 +16,9 @@ from okf_tools.git import Repo
 from sluice.costs.importing import schedule_edits
 from sluice.costs.importing.committing import commit
 from sluice.costs.importing.schedule import PAGE
-from sluice.knowledge import libraries
-from sluice.portfolio.folder import bundles_in, cores, each, opened, project_of
-from sluice.portfolio.processes import Processes
+from sluice.portfolio.folder import bundles_in, each, opened, project_of
+from sluice.portfolio.pins import use
+from sluice.portfolio.processes import apart
 from sluice.portfolio.shared import Shared
 from sluice.starting import init
 from sluice.tables import Choices, Schedule, read_schedules, vocabulary
@@ -69,15 +69,13 @@ def _read(
     files: Sequence[Path], read: Callable[[Path], dict[str, Schedule]]
 ) -> dict[str, Schedule]:
     found: dict[str, Schedule] = {}
-    with Processes(cores()) as processes:
-        apart = each(lambda file: processes.call(partial(read, file)), files)
-        for schedules in apart if len(files) > 1 else map(read, files):
-            for name, schedule in schedules.items():
-                if (first := found.setdefault(name, schedule)).lines != schedule.lines:
-                    raise BadInput(
-                        f"{name} is in both {first.source} and {schedule.source}, with different "
-                        "lines. Import the files one at a time, and the one that rules last."
-                    )
+    for schedules in apart(read, files, few=1):
+        for name, schedule in schedules.items():
+            if (first := found.setdefault(name, schedule)).lines != schedule.lines:
+                raise BadInput(
+                    f"{name} is in both {first.source} and {schedule.source}, with different "
+                    "lines. Import the files one at a time, and the one that rules last."
+                )
     return found
 
 
@@ -146,8 +144,7 @@ def _update(place: Path, schedule: Schedule, shared: Shared) -> Status:
             f"{SCHEDULE} was edited after its import, and is left as it is. To replace it, use "
             f"`sluice -C {place} import schedule FILE {schedule.choices.flags}`."
         )
-    for source in shared.libraries:
-        libraries.add(repo, source, None)
+    use(repo, shared.libraries)
     return "unchanged" if repo.tip(WIKI) == before else "updated"
 
 

@@ -4,15 +4,18 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from functools import partial
 from queue import LifoQueue
 from typing import Self, TypeVar
 
 from okf_tools.errors import EnvironmentFailed
+from sluice.portfolio.folder import cores, each
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 
 class WorkerLost(EnvironmentFailed):
@@ -50,6 +53,15 @@ class Processes:
         for _slot in range(self.slots):
             if process := self._idle.get():
                 process.shutdown()
+
+
+def apart(work: Callable[[T], R], items: Sequence[T], few: int) -> Iterator[R]:
+    """`map` on every core. For `few` items, processes would take longer to start."""
+    if len(items) <= few:
+        yield from map(work, items)
+        return
+    with Processes(cores()) as processes:
+        yield from each(lambda item: processes.call(partial(work, item)), items)
 
 
 def _start() -> None:

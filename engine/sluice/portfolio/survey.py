@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 
-from okf_tools.bundle import Snapshot
 from okf_tools.errors import BadInput
 from okf_tools.git import Repo
-from sluice.knowledge.project import Project
-from sluice.portfolio.folder import opened
+from sluice.portfolio.folder import opened, project_of, schedule_of
 from sluice.portfolio.jobs import Job, Result
 from sluice.proposals.identity import fingerprint
 from sluice.runs import store
@@ -17,7 +15,7 @@ from sluice.runs.artefacts import Coverage, Record, Stop
 from sluice.runs.recording import already_recorded
 from sluice.validator import CALCULATION
 from sluice.validator.totals import Package
-from sluice_gate import layout, policy, schedule
+from sluice_gate import layout, policy
 from sluice_gate.layout import OUTPUT, WIKI, branch_tip, review_branch, run_path
 from sluice_gate.ledger import LEDGER
 
@@ -56,12 +54,11 @@ def survey(bundle: Path, job: Job) -> Standing | None:
     """None for a bundle with no schedule, such as a library."""
     repo = opened(bundle)
     wiki, output = branch_tip(repo, WIKI), branch_tip(repo, OUTPUT)
-    files = Snapshot.at(repo, wiki)
-    project = Project.of(files)
-    if not (table := files.read(layout.SCHEDULE)):
+    project = project_of(repo, wiki)
+    if not (lines := schedule_of(repo, wiki)):
         return None
-    total = project.money.total(line.amount for line in schedule.parse(table).values())
-    caps = policy.parse(files.read(layout.POLICY)).caps
+    total = project.money.total(line.amount for line in lines.values())
+    caps = policy.parse(repo.read(f"{wiki}:{layout.POLICY}")).caps
     cap = job.setup.limits(caps).tokens if job.setup else 0
     earlier = [record for record in _records(repo, output, job) if _answers(record, job, wiki)]
     if not job.options.run_id:

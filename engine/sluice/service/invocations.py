@@ -6,7 +6,7 @@ from http import HTTPStatus
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field, PositiveInt
+from pydantic import ConfigDict, Field, PositiveInt
 
 from okf_tools.errors import BadInput
 from sluice.agents.launching import explain, launch
@@ -24,6 +24,8 @@ from sluice_gate.layout import POLICY, WIKI, branch_tip, require_format
 
 class Invocation(Model):
     """A run. Models, addresses and files come from the command line of `serve` alone."""
+
+    model_config = ConfigDict(defer_build=False)  # FastAPI needs the schema at once
 
     bundle: Name | None = Field(None, description="Needed where the service has several.")
     run_id: Name | None = Field(None, description="Repeating it returns the recorded run.")

@@ -55,6 +55,8 @@ def serve(
         raise EnvironmentFailed(
             f"Cannot listen on {host}, port {port}: {error}. Choose another --host or --port."
         ) from None
+    # Else each answer on a kept connection waits 40 ms for the client's acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     with listener, Processes(jobs or cores()) as workers:
         config = uvicorn.Config(create_app(settings, workers), log_level="warning")
         announce(f"http://{f'[{host}]' if is_v6 else host}:{listener.getsockname()[1]}")

@@ -16,9 +16,8 @@ if TYPE_CHECKING:
     from sluice.proposals.measure import Kind
     from sluice.runs.run import Options
 
-_folder = click.argument(
-    "folder", metavar="DIR", type=click.Path(exists=True, file_okay=False, path_type=Path)
-)
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+_folder = click.argument("folder", metavar="DIR", type=_FOLDER)
 
 
 @click.group("portfolio")
@@ -113,9 +112,17 @@ def run(
 
 @command.command()
 @_folder
+@click.option(
+    "--library",
+    "added",
+    multiple=True,
+    metavar="DIR",
+    type=_FOLDER,
+    help="One more library for every project.",
+)
 @json_option
 @click.pass_context
-def update(ctx: click.Context, folder: Path, as_json: bool) -> None:
+def update(ctx: click.Context, folder: Path, added: tuple[Path, ...], as_json: bool) -> None:
     """Move every project's library pins to where the libraries stand now.
 
     \b
@@ -127,7 +134,7 @@ def update(ctx: click.Context, folder: Path, as_json: bool) -> None:
     from sluice.portfolio import pins
     from sluice.portfolio.folder import bundles_of
 
-    done = list(pins.update(bundles_of(folder)))
+    done = list(pins.update(bundles_of(folder), added))
     if as_json:
         emit({"projects": [asdict(each) for each in done]})
     else:
