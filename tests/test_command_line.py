@@ -37,7 +37,10 @@ def test_each_commands_help_has_an_example_of_it(name, sluice, tmp_path):
 
 
 def test_the_help_loads_no_heavy_library():
-    script = "import sys; from sluice.cli import sluice; sluice(['-h'], standalone_mode=False); print(*sys.modules)"
+    script = (
+        "import sys; from sluice.cli import sluice; "
+        "sluice(['--help'], standalone_mode=False); print(*sys.modules)"
+    )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "click" in loaded
     assert not {"numpy", "pydantic", "rich", "yaml", "agent_framework"} & set(loaded)
