@@ -197,7 +197,8 @@ def test_exploring_adds_grounded_approaches_under_a_reviewed_plan(project, monke
         "dig",
         'to = "next"\nchoice = "4"',
         'to = "suggest"\ntext = "Use fewer manholes"',
-        'to = "suggest"\ntext = "Shorten the bridge piles and save 30%"',
+        'to = "suggest"\ntext = "Dig less and save 30%"',
+        'to = "suggest"\ntext = "Shorten the bridge piles"',
         flags=("--explore", "--explore-rounds", 2, "--plan-review"),
     )
     assert [(p["approach"], p["outcome"]) for p in result.json["proposals"]] == [
@@ -205,6 +206,7 @@ def test_exploring_adds_grounded_approaches_under_a_reviewed_plan(project, monke
         ("explored-1", "validated"),
         ("explored-2", "unsupported"),
     ]
+    assert "the figure 30 is not in the line" in project.prompts("suggest")[-1]
     assert "Look at DRAINS" in project.prompts("plan")[1]
     calls = project.stored("debate")["calls"]
     assert result.json["tokens"] == sum(c["tokens_in"] + c["tokens_out"] for c in calls)

@@ -1,8 +1,10 @@
 """Magentic over the bundle, to suggest approaches. A suggestion is words and nothing more: it is
 grounded, debated and validated like an engineer's."""
 
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from functools import partial
 from itertools import repeat
 
 from agent_framework import Message
@@ -34,6 +36,7 @@ from sluice_gate.schedule import Line
 
 _EXPLORER, _DONE = "explorer", "done"
 _SHOWN = 10
+_FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
 
 
 def explore(session: Session, wiki: Wiki, options: Options) -> Mandate:
@@ -133,9 +136,9 @@ class _Manager(MagenticManagerBase):
         text = prompt("suggest", plan=self._plan, line=priced(line), clauses=said)
         tools = Navigator(self._wiki).reading_tools if session.setup.uses_tools("explorer") else []
         obvious = repeat(Reply(text=f"Use less {line.description}"))
-        suggestion = ""
+        read, suggestion = partial(_suggestion, source=f"{line.description} {said}"), ""
         with suppress(Unreadable):
-            suggestion = await self._seat.reply("suggest", text, _words, obvious, tools=tools)
+            suggestion = await self._seat.reply("suggest", text, read, obvious, tools=tools)
         self._was_fruitful = suggestion not in ("", *self.found, *self._known)
         if self._was_fruitful:
             self.found.append(suggestion)
@@ -150,4 +153,14 @@ class _Manager(MagenticManagerBase):
 def _words(reply: str) -> str:
     if not (words := clip(reply.rpartition("</think>")[2], 400)):
         raise Unreadable("it is empty.")
+    return words
+
+
+def _suggestion(reply: str, source: str) -> str:
+    """It becomes a proposal's title, where an invented figure would pass for a fact."""
+    words = _words(reply)
+    if invented := set(_FIGURE.findall(words)).difference(_FIGURE.findall(source)):
+        raise Unreadable(
+            f"the figure {min(invented)} is not in the line or its clauses. Give none."
+        )
     return words
