@@ -35,7 +35,7 @@ def decision(subject: Subject) -> Iterator[Block]:
         moved = (
             f"{KINDS[k].lower()} {Figure(found.package[k]['change'], signed=True)}" for k in KINDS
         )
-        yield Paragraph(f"{', '.join(moved)}. {left_alone(found)}", f"Since run {found.old.id}:")
+        yield Paragraph(f"{', '.join(moved)}; {left_alone(found)}", f"Since run {found.old.id}:")
     if asked := list(_asked(subject)):
         yield Section("What to decide", [Points(asked, numbered=True)])
     if bars := [bar for kind in KINDS for bar in ranges(subject, kind)[:_CHARTED]]:

@@ -27,7 +27,9 @@ class Scale:
         """Ticks at 1, 2 or 5 times a power of ten."""
         numbers = [float(value) for value in values]
         low, high = min(numbers), max(numbers)
-        span = high - low or abs(high) or 1
+        if low == high:
+            low, high = low - 1, high + 1
+        span = high - low
         power = 10 ** math.floor(math.log10(span / 5))
         step = next(power * times for times in (1, 2, 5, 10) if span / (power * times) <= 5.5)
         low, high = low - span * 0.03, high + span * 0.03

@@ -24,8 +24,8 @@ def verification(subject: Subject) -> Iterator[Block]:
     )
     usual = {
         "design": "Where no other way is given, compare the revised schedule and then the final "
-        "account with the target: what the lines or their substitutes should come to. Then take off "
-        "what the change cost. A verdict that adjusts a saving sets no target for the lines.",
+        "account with the target: what the lines or their substitutes should come to. Then take "
+        "off what the change cost. A verdict that adjusts a saving sets no target for the lines.",
         "price": price,
     }
     for kind, name in KINDS.items():

@@ -1,12 +1,15 @@
 """Where each proposal stands with the experts: when its run was recorded, or today."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal, Self
 
+from okf_tools.git import Repo
 from sluice.proposals.proposal import Proposal
 from sluice.report.document import Figure, Tag, Tone
 from sluice.review.desk import Desk
+from sluice.review.pending import Waiting
 from sluice.review.standing import Ruling, rulings
 from sluice.runs.artefacts import Run
 from sluice.validator.economics import nominal
@@ -85,7 +88,7 @@ class Standing:
         return cls(state, who(verdict.reviewer, human), verdict.rationale, adjusted, promoted)
 
 
-def verdicts_since(desk: Desk, run: Run) -> dict[str, Standing]:
+def verdicts_since(desk: Desk, decided: Iterable[Waiting], run: Run) -> dict[str, Standing]:
     """The verdicts that have come since the run, promoted or not, by proposal id."""
     validated = {p.id: p for p in run.proposals.values() if p.outcome == "validated"}
     found = {}
@@ -93,12 +96,16 @@ def verdicts_since(desk: Desk, run: Run) -> dict[str, Standing]:
         if (proposal := validated.get(key)) and _is_news(ruling, proposal):
             verdict, seen = ruling.verdict, ruling.proposal
             found[key] = Standing.since(proposal, verdict, seen, ruling.human, promoted=True)
-    for draft in desk.open_drafts():
-        verdict, proposal = draft.verdict, validated.get(draft.id)
-        if verdict and proposal and not verdict.pending and verdict.digest == proposal.digest:
+    for draft in (draft for draft in decided if draft.id in validated):
+        verdict, proposal = verdict_of(desk.repo, draft), validated[draft.id]
+        if verdict.digest == proposal.digest:
             human = not desk.policy.is_persona(verdict.reviewer)
             found[draft.id] = Standing.since(proposal, verdict, proposal, human, promoted=False)
     return found
+
+
+def verdict_of(repo: Repo, draft: Waiting) -> Verdict:
+    return Verdict.parse(draft.path, repo.read(draft.blob) or b"")
 
 
 def _is_news(ruling: Ruling, proposal: Proposal) -> bool:

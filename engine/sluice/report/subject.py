@@ -14,8 +14,7 @@ from sluice.proposals.measure import Kind
 from sluice.proposals.proposal import Proposal, Saving
 from sluice.recall.memory import standing_of
 from sluice.report.document import Figure, Link, Tag
-from sluice.report.standing import Standing, State, verdicts_since
-from sluice.review.desk import Desk
+from sluice.report.standing import Standing, State
 from sluice.runs import store
 from sluice.runs.artefacts import Run
 from sluice.runs.compare import Comparison, between
@@ -179,26 +178,6 @@ class Subject:
             "Ranked down": trust(proposal) < 1,
         }
         return tuple(Tag(name, "caution") for name, found in holds.items() if found)
-
-
-class Today:
-    """The bundle as it stands, from which a report of any run can be made."""
-
-    def __init__(self, repo: Repo) -> None:
-        self.desk = Desk(repo)
-        self.runs = store.run_ids(repo, self.desk.output)
-        if not self.runs:
-            raise BadInput("This bundle has no run yet. Make one with `sluice run`.")
-
-    def subject(self, run_id: str | None = None) -> Subject:
-        """Of the latest run, unless one is named."""
-        desk, repo = self.desk, self.desk.repo
-        run = store.load(repo, run_id or self.runs[-1], desk.output)
-        schedules = {repo.id_of(f"{at}:{SCHEDULE}") for at in (desk.tip, run.record.wiki)}
-        verdicts = verdicts_since(desk, run)
-        return Subject(
-            repo, run, Since(verdicts, self.runs[-1], len(schedules) > 1, desk.policy.signed)
-        )
 
 
 def saving(proposal: Proposal) -> Saving:

@@ -14,14 +14,14 @@ from sluice.report.changes import changes
 from sluice.report.decision import out_of_date
 from sluice.report.formats import FORMATS, written
 from sluice.report.sheets import clause_name, sheet
+from sluice.report.standing import verdict_of
 from sluice.report.subject import reason, title
 from sluice.runs.compare import between
 from sluice.web import trial
 from sluice.web.offers import OFFERS
 from sluice.web.queue import Queue
-from sluice.web.reading import Moment
 from sluice.web.visit import Visit
-from sluice_gate.verdict import CATEGORIES, Verdict
+from sluice_gate.verdict import CATEGORIES
 
 _templates = html.environment(Path(__file__).with_name("templates"))
 _templates.globals.update(title=title, reason=reason, subject_of=figures.subject_of)
@@ -29,9 +29,9 @@ _templates.filters["plain"] = "{:f}".format
 _MOST_LINES = 500
 
 
-def prepare(now: Moment) -> list[object]:
-    """Does what the first page would otherwise wait for."""
-    return [now.drafts, *map(_templates.get_template, _templates.list_templates(["html"]))]
+def compile_templates() -> None:
+    for name in _templates.list_templates(["html"]):
+        _templates.get_template(name)
 
 
 def _page(visit: Visit, template: str, **values: object) -> HTMLResponse:
@@ -69,7 +69,7 @@ def proposal(visit: Visit) -> Response:
     subject, shown = visit.subject, visit.proposal
     draft, verdict = visit.now.draft(visit.run, shown.id), None
     if draft and draft.decision != "pending":
-        verdict = Verdict.parse(draft.path, subject.repo.read(draft.blob) or b"")
+        verdict = verdict_of(subject.repo, draft)
     before, after = Queue(visit.now, visit.run).beside(shown.id)
     return _page(
         visit,

@@ -6,8 +6,8 @@ from okf_tools.errors import BadInput
 from okf_tools.git import Repo
 from sluice.knowledge.wiki import Wiki
 from sluice.proposals.proposal import Proposal
-from sluice.report.subject import Today
-from sluice.review.pending import Waiting, pending
+from sluice.report.today import Today
+from sluice.review.pending import Waiting
 
 
 class Moment:
@@ -21,7 +21,7 @@ class Moment:
     @cached_property
     def drafts(self) -> list[Waiting]:
         """Those of every open review, decided or not."""
-        backlog = pending(self.reader.repo)
+        backlog = self.today.backlog
         return [*backlog.pending, *backlog.decided]
 
     def draft(self, run: str, proposal: str) -> Waiting | None:

@@ -12,7 +12,7 @@ from okf_tools.git import Repo
 from sluice.web import trial
 from sluice.web.app import application
 from sluice.web.guard import HOST, Guard
-from sluice.web.pages import prepare
+from sluice.web.pages import compile_templates
 from sluice.web.reading import Reader
 
 
@@ -51,8 +51,7 @@ class Server:
     def _warm(self) -> None:
         """Does the slow first readings while the user is opening the page."""
         with suppress(ExpectedError):
-            now = self._reader.now()
-            prepare(now)
-            subject = now.subject(self.run)
+            compile_templates()
+            subject = self._reader.now().subject(self.run)
             for proposal in subject.ranked["design"][:1] or subject.ranked["price"][:1]:
                 trial.tried(self._reader.wiki(subject.run.record.wiki), subject.run, proposal, {})

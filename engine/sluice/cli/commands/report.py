@@ -35,8 +35,8 @@ def command(run: str | None, form: str | None, file: Path | None, as_json: bool)
     """
     from okf_tools.git import Repo
     from sluice.report.formats import written
-    from sluice.report.subject import Today
     from sluice.report.summary import report_json
+    from sluice.report.today import Today
 
     form = _format(form, file)
     subject = Today(Repo()).subject(run)

@@ -1,0 +1,38 @@
+"""The bundle as it stands, from which the report of any run is brought up to date."""
+
+from functools import cached_property, lru_cache
+
+from okf_tools.errors import BadInput
+from okf_tools.git import Repo
+from sluice.report.standing import verdicts_since
+from sluice.report.subject import Since, Subject
+from sluice.review.desk import Desk
+from sluice.review.pending import Backlog, pending
+from sluice.runs import store
+from sluice_gate.layout import SCHEDULE
+
+# By a commit of `output`, so what is kept never goes stale.
+_load = lru_cache(4)(store.load)
+
+
+class Today:
+    def __init__(self, repo: Repo) -> None:
+        self.repo = repo
+        self.desk = Desk(repo)
+        self.runs = store.run_ids(repo, self.desk.output)
+        if not self.runs:
+            raise BadInput("This bundle has no run yet. Make one with `sluice run`.")
+
+    @cached_property
+    def backlog(self) -> Backlog:
+        return pending(self.repo)
+
+    def subject(self, run_id: str | None = None) -> Subject:
+        """Of the latest run, unless one is named."""
+        desk, latest = self.desk, self.runs[-1]
+        run = _load(self.repo, run_id or latest, desk.output)
+        verdicts = verdicts_since(desk, self.backlog.decided, run)
+        schedules = {self.repo.id_of(f"{at}:{SCHEDULE}") for at in (desk.tip, run.record.wiki)}
+        return Subject(
+            self.repo, run, Since(verdicts, latest, len(schedules) > 1, desk.policy.signed)
+        )

@@ -1,0 +1,50 @@
+from sluice.report.markdown import render
+from sluice.review.deciding import reopen
+from sluice.runs import store
+from tests.report.reading import part, rendered, report
+from tests.report.rounds import PERSONA, USER
+
+
+def test_the_stored_report_is_the_same_whatever_happens_later(second_round):
+    repo = second_round.repo
+    for run in ("r1", "r2"):
+        stored = repo.read(f"output:runs/{run}/report.md").decode()
+        assert render(repo, store.load(repo, run)) == stored
+    assert "0 of 5 approved" in repo.read("output:runs/r1/report.md").decode()
+
+
+def test_a_persona_is_never_counted_or_shown_as_a_person(second_round):
+    for run in ("r1", "r2"):
+        text = rendered(report(second_round, run=run).decode()).text
+        assert text.count(PERSONA) == text.count(f"the persona {PERSONA}") > 0
+    decision = part(second_round, "Decision")
+    assert decision.row("Approved by experts") == ["22,000", "0"]
+    assert "Adopt D2 and D3, worth 22,000 USD" in decision.text
+    assert "Have experts judge D1" in decision.text
+
+
+def test_an_approval_counts_only_once_it_is_promoted(road):
+    road.decide("rock", "approved", "The borings agree.")
+    assert f"Approved by {USER}, not yet promoted" in part(road, "Sign-off").text
+    assert part(road, "Decision").row("Approved by experts")[0] == "0"
+    road.promote()
+    assert part(road, "Decision").row("Approved by experts")[0] == "13,000"
+    assert "a claim that git does not prove" in part(road, "Sign-off").text
+
+
+def test_an_old_report_warns_of_the_verdicts_and_the_run_that_overtook_it(second_round):
+    text = rendered(report(second_round, run="r1").decode()).text
+    assert "Overtaken by later verdicts" in text
+    assert "verdicts have rejected D4, and adjusted D2" in text
+    assert "There is a later run, r2." in text
+    assert "Adopt D3, worth 13,000 USD" in text
+
+
+def test_a_revoked_approval_is_no_longer_offered_for_adoption(second_round, tmp_path):
+    road = second_round.copy(tmp_path / "road")
+    reopen(road.repo, road.proposal("rock").id)
+    review = road.decide("rock", "rejected", "New borings disagree.").review
+    road.promote(review)
+    decision = part(road, "Decision")
+    assert "verdicts have rejected D2" in decision.text
+    assert decision.row("Approved by experts")[0] == "9,000"
