@@ -21,8 +21,8 @@ _SIGNS = tuple(
     for pattern, factor in (
         (r"\b(?:shall|must|may|is to|are to|required|allowed|permitted|prohibited)\b", 1.6),
         (
-            r"\b(?:minimum|maximum|at least|at most|exceed|(?:less|more|(?!oth|rath)\w+er) than|only"
-            r"|(?:shall|must|may|will) not|unless|limited to|based on)\b",
+            r"\b(?:minimum|maximum|at least|at most|exceed|(?:less|more|(?!oth|rath)\w+er) than"
+            r"|only|(?:shall|must|may|will) not|unless|limited to|based on)\b",
             1.25,
         ),
         (r"\b(?:shown|indicated|specified) (?:on|in) the (?:plans|drawings)", 1.3),
