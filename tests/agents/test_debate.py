@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 from okf_tools.git import Repo
+from sluice.agents.choices import Choices
 from sluice.agents.scripted import scripted_proposer
 from sluice.grounding.lead import Lead
 from sluice.knowledge.wiki import Wiki
@@ -92,6 +93,18 @@ def test_a_line_that_the_bundle_does_not_bear_out_is_never_validated(project, al
     assert [line.line for line in proposal.lines] == lines
     assert (proposal.outcome == "validated") == bool(lines)
     assert lines or "The model chose line 4" in proposal.reason
+
+
+@pytest.mark.parametrize(("capable", "borne_out"), [(False, []), (True, ["4"])])
+def test_only_a_capable_model_settles_the_rankings_doubt(project, capable, borne_out):
+    repo = Repo(project.root)
+    wiki = Wiki(repo, repo.tip("wiki"))
+    manholes, surveying = wiki.schedule["4"], wiki.schedule["5"]
+    approach = Approach(id="a", text="Build fewer access shafts")
+    unsure = Brief(approach, Lead(approach.text, doubt="Unsure.", candidates=((manholes,),)))
+    choices = Choices(unsure, Bench(wiki, Memory(), "scripted"), capable)
+    assert [line.line for line in choices.confirm([manholes]).lines] == borne_out
+    assert choices.confirm([surveying]).lines == ()
 
 
 def test_a_model_may_choose_another_line_that_the_approach_names(project):

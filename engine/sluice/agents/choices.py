@@ -34,6 +34,8 @@ class Choices:
 
     brief: Brief
     bench: Bench
+    capable: bool = False
+    """Whether the model may settle the ranking's doubt, by taking any of its candidates."""
     _spent_lines: set[frozenset[Line]] = field(default_factory=set)
     _spent_clauses: set[tuple[frozenset[Line], str]] = field(default_factory=set)
 
@@ -98,6 +100,9 @@ class Choices:
                 found = replace(found, method=lead.method, lever=lead.lever)
             if found.lines:
                 return replace(found, candidates=lead.candidates)
+        if self.capable and any(set(lines) <= set(group) for group in lead.candidates):
+            method = wiki.finder.method_for(lines, lead.text)
+            return replace(lead, lines=tuple(lines), method=method, substitutes={}, doubt=None)
         return self.nothing(
             f"The model chose {clip(some(map(name, lines), 3), 400)}, but the bundle does not "
             "tie that to this approach. If it is right, name the line in the mandate."

@@ -26,7 +26,7 @@ class Debate:
         self._session = session
         self._approach = brief.approach
         self._bench = bench
-        self._choices = Choices(brief, bench)
+        self._choices = Choices(brief, bench, session.setup.uses_tools("proposer"))
         recall = [Recall(brief, bench)]
         self._proposer = Seat(session, "proposer", brief.approach.id, recall)
         self._checker = Seat(session, "checker", brief.approach.id, recall)

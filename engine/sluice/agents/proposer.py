@@ -54,7 +54,7 @@ class _Agenda:
         self._settled: list[Proposal] = []
         self._waiting: deque[Brief] = deque()
         for brief in briefs:
-            top = bench.weigh(brief.approach, brief.lead)
+            top = bench.top(brief)
             if _is_debatable(brief, top):
                 self._waiting.append(brief)
             elif session.setup.proposal_reviewer:

@@ -1,11 +1,12 @@
 """A run as `output` stores it: sorted keys, a format number, no clock and no random id."""
 
-import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
 from typing import Literal
+
+import msgspec
 
 from sluice.knowledge.project import Project
 from sluice.models import Model
@@ -106,5 +107,5 @@ class Run:
 
 
 def as_bytes(value: Model) -> bytes:
-    text = json.dumps(value.model_dump(mode="json"), indent=1, sort_keys=True, ensure_ascii=False)
-    return f"{text}\n".encode()
+    compact = msgspec.json.encode(value.model_dump(mode="json"), order="sorted")
+    return msgspec.json.format(compact, indent=1) + b"\n"

@@ -54,6 +54,13 @@ class Bench:
     proposer: str
     scope: Set[Line] | None = None
     """The lines of the run's dimensions, where it names any."""
+    _tops: dict[str, Proposal] = field(default_factory=dict, init=False)
+
+    def top(self, brief: Brief) -> Proposal:
+        """The proposal that the top of the ranking gives. Each approach is weighed once."""
+        if brief.approach.id not in self._tops:
+            self._tops[brief.approach.id] = self.weigh(brief.approach, brief.lead)
+        return self._tops[brief.approach.id]
 
     def in_scope(self, line: Line) -> bool:
         return self.scope is None or line in self.scope
@@ -121,4 +128,4 @@ class Builtin:
     name = "builtin"
 
     def propose(self, briefs: Sequence[Brief], bench: Bench) -> Work:
-        return Work({b.approach.id: bench.weigh(b.approach, b.lead) for b in briefs})
+        return Work({b.approach.id: bench.top(b) for b in briefs})

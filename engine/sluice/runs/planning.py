@@ -115,4 +115,4 @@ def _ranked(briefs: Iterable[Brief], bench: Bench) -> list[tuple[Brief, Proposal
         mean = float(proposal.saving.mean) if proposal.saving else 0
         return proposal.outcome != "validated", -mean * standing_of(proposal.earlier)
 
-    return sorted(((each, bench.weigh(each.approach, each.lead)) for each in briefs), key=rank)
+    return sorted(((each, bench.top(each)) for each in briefs), key=rank)
