@@ -18,6 +18,7 @@ def test_the_notice_names_the_routed_reviewer_and_else_the_maintainers(road, web
     assert Job(Options(), notify=f"{webhook.url}/200").do(Repo(road)).warning is None
     (notice,) = heard
     assert (notice["project"], notice["branch"]) == ("road", "review/r1")
+    assert notice["to"] == ["engineer@example.org", "ground@example.org"]
     assert {(d["kind"], d["routing"], *d["reviewers"]) for d in notice["drafts"]} == {
         ("design", "routed", "ground@example.org"),
         ("price", "unroutable", "engineer@example.org"),

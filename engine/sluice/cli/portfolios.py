@@ -44,7 +44,9 @@ def show_pass(summary: Mapping[str, Any], folder: Path) -> None:
     headers = ("Project", "Run", "Status", "Schedule", *KINDS.values(), "Currency")
     ranked = sorted(projects, key=lambda p: [saving or 0 for saving in _savings(p)], reverse=True)
     table(headers, map(_cells, ranked), right=headers[3:6])
-    show_problems((p["folder"], p["error"] or p["warning"]) for p in projects)
+    show_problems(
+        (p["folder"], note) for p in projects for note in (p["error"], p["warning"], *p["lacks"])
+    )
     say(f"\nProjects: {_counts(summary['counts'])}.")
     for currency, total in summary["totals"].items():
         for kind, heading in KINDS.items():

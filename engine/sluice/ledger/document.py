@@ -24,8 +24,8 @@ _STEPS = tuple(step.capitalize() for step in STEPS)
 _READING = (
     "Each column is one step of the same savings, so never add them. Proposed and approved are "
     "claims. Contracted and verified are results, each with its evidence. Realisation is the "
-    "results over what was approved for the measures that have one. Assumed is the part of proposed "
-    "that rests on ranges with no source."
+    "results over what was approved for the measures that have one. Assumed is the part of "
+    "proposed that rests on ranges with no source."
 )
 
 

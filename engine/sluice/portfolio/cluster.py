@@ -12,7 +12,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Self
 
-from okf_tools.errors import BadInput, EnvironmentFailed, GitFailed
+from okf_tools.errors import BadInput, EnvironmentFailed, ExpectedError, GitFailed
 from okf_tools.git import Repo
 from sluice.extras import extra
 from sluice.knowledge import libraries
@@ -129,4 +129,7 @@ def _push(repo: Repo, url: str, review: str | None) -> None:
     except GitFailed:
         # Someone else has appended to `output` meanwhile.
         repo.run("remote", "add", "--", "origin", url)
-        sync(repo)
+        try:
+            sync(repo)
+        except ExpectedError as error:
+            raise EnvironmentFailed(f"A worker cannot push its run to {url}. {error}") from None

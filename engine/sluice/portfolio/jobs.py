@@ -38,6 +38,7 @@ class Result:
     tokens: int
     stop: Stop
     savings: Mapping[Kind, Sum] = field(repr=False)
+    lacks: tuple[str, ...]
     warning: str | None = None
 
     @staticmethod
@@ -75,5 +76,11 @@ class Job:
         warning = notify(repo, recorded, self.notify) if self.notify else None
         savings = Result.sums(run.package)
         return Result(
-            run.id, recorded.branch, run.record.tokens, run.coverage.stop, savings, warning
+            run.id,
+            recorded.branch,
+            run.record.tokens,
+            run.coverage.stop,
+            savings,
+            run.record.lacks,
+            warning,
         )

@@ -66,5 +66,6 @@ def _project(row: Row) -> dict[str, object]:
         **{kind: result and asdict(result.savings[kind]) for kind in KINDS},
         "tokens": row.tokens,
         "error": row.error,
+        "lacks": result.lacks if result else (),
         "warning": result and result.warning,
     }

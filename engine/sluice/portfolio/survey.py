@@ -126,7 +126,7 @@ def _result(repo: Repo, output: str, record: Record, job: Job, caps: policy.Caps
         recorded = already_recorded(repo, run, {})
         branch = recorded.branch if recorded else None
     package = store.read(repo, output, run_path(run, "package.json"), Package)
-    return Result(run, branch, record.tokens, stop, Result.sums(package))
+    return Result(run, branch, record.tokens, stop, Result.sums(package), record.lacks)
 
 
 def _is_final(stop: Stop, job: Job, caps: policy.Caps) -> bool:

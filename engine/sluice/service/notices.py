@@ -1,6 +1,7 @@
 """The webhook: tells the routed reviewers that a review has opened."""
 
 from html import escape
+from typing import Any
 
 from okf_tools.git import Repo
 from sluice.agents.hosts import host_of, is_local
@@ -32,11 +33,11 @@ def notify(repo: Repo, recorded: Recorded, url: str) -> str | None:
     # A webhook's path is often its password, so only the host is named.
     return (
         f"The notice to {host_of(url)} failed ({cause}). Run {recorded.run.id} is recorded: "
-        f"tell {body['to']} of {recorded.branch}."
+        f"tell {', '.join(body['to'])} of {recorded.branch}."
     )
 
 
-def notice(repo: Repo, recorded: Recorded) -> dict[str, object]:
+def notice(repo: Repo, recorded: Recorded) -> dict[str, Any]:
     """What is posted. A draft that no route fits goes to the maintainers."""
     record = recorded.run.record
     rules = policy.parse(repo.read(f"{record.wiki}:{POLICY}"))
@@ -59,7 +60,7 @@ def notice(repo: Repo, recorded: Recorded) -> dict[str, object]:
         "format": FORMAT,
         "event": "review.opened",
         "text": escape(text, quote=False),  # Slack reads <!channel> and <url|label> in this field
-        "to": to,
+        "to": sorted(everyone),
         "project": record.terms.id,
         "run": record.run,
         "branch": recorded.branch,

@@ -1,7 +1,9 @@
 """Starts the HTTP service, once everything that it was given has been checked."""
 
 import os
+import signal
 import socket
+import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -57,6 +59,8 @@ def serve(
         ) from None
     # Else each answer on a kept connection waits 40 ms for the client's acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    # Uvicorn raises the signal again once it has stopped, which would skip the workers' shutdown.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with listener, Processes(jobs or cores()) as workers:
         config = uvicorn.Config(create_app(settings, workers), log_level="warning")
         announce(f"http://{f'[{host}]' if is_v6 else host}:{listener.getsockname()[1]}")
