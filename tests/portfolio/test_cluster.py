@@ -57,6 +57,7 @@ def test_a_pass_survives_a_killed_worker_and_records_what_a_local_run_would(
         assert len(before & set(client.run(os.getpid).values())) == 1
 
     assert result["counts"] == {"ran": 3}
+    assert result["projects"][1]["attempts"] == 2  # the pass tried again, not Dask behind its back
     for name in "east", "north", "west":
         repo = Repo(owner / "roads" / name)
         assert run_ids(repo) == ["r1"]

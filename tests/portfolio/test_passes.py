@@ -120,6 +120,16 @@ def test_runs_in_parallel_and_resumed_passes_stay_within_the_budget(owner):
     assert statuses(passed(owner, AGENTS, budget=CAP + spent))["west"] == "ran"
 
 
+def test_a_capped_run_is_up_to_date_until_its_cap_is_raised(owner):
+    north = [owner / "roads/north"]
+    tight = Job(Options(), Setup(stand_ins(), Script(), caps={"tokens": 10}))
+    whole = Pass(north, tight)
+    whole.run(InPlace(), lambda row: None)
+    assert (statuses(whole), exit_code(whole)) == ({"north": "capped"}, 3)
+    assert not Pass(north, tight).has_work
+    assert Pass(north, AGENTS).has_work
+
+
 def test_a_lost_run_counts_as_its_whole_cap_even_in_the_next_pass(owner):
     executor = InPlace(faults=[WorkerLost("Gone.")])
     whole = passed(owner, AGENTS, executor, budget=2 * CAP - 1)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from okf_tools.errors import BadInput, EnvironmentFailed, ExpectedError, Refused
+from sluice.agents.launching import explain
 from sluice.portfolio.executors import Executor
 from sluice.portfolio.jobs import Job, Result
 from sluice.portfolio.processes import WorkerLost
@@ -51,7 +52,10 @@ class Row:
         """Leaves the status `not run` where another attempt may get further."""
         self.attempts += 1
         try:
-            self._take(self._metered(job, executor), "ran")
+            result = self._metered(job, executor)
+            if result.stop.kind == "interrupt":
+                raise WorkerLost(f"Run {result.run} was interrupted.")
+            self._take(result, "ran")
         except WorkerLost as error:
             # It may have recorded its run before it ended.
             if self.look(job).status == "not run" and self.attempts >= ATTEMPTS:
@@ -80,8 +84,8 @@ class Row:
         stop = result.stop
         if stop.kind == "finished" or stop.limit is not None:
             self.result, self.status = result, status if stop.limit is None else "capped"
-        elif stop.kind != "interrupt" or self.attempts >= ATTEMPTS:
-            self._fail(EnvironmentFailed(f"Run {result.run} stopped. {stop.detail}"))
+        else:
+            self._fail(EnvironmentFailed(explain(stop)))
 
     def _fail(self, error: Exception) -> None:
         expected = isinstance(error, ExpectedError | OSError)

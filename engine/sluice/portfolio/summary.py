@@ -65,6 +65,7 @@ def _project(row: Row) -> dict[str, object]:
         "branch": result and result.branch,
         **{kind: result and asdict(result.savings[kind]) for kind in KINDS},
         "tokens": row.tokens,
+        "attempts": row.attempts,
         "error": row.error,
         "lacks": result.lacks if result else (),
         "warning": result and result.warning,
