@@ -102,7 +102,9 @@ def figures() -> Iterator[Figure]:
         for form in ("md", "html", "xlsx"):
             command = (SLUICE, "-C", repo.root, "report", "-o", folder / f"report.{form}")
             seconds = median(process(*command).seconds for _ in range(3))
-            yield Figure(f"`sluice report`, {PROPOSALS} proposals, {form}", seconds, "s", "under 2 s")
+            yield Figure(
+                f"`sluice report`, {PROPOSALS} proposals, {form}", seconds, "s", "under 2 s"
+            )
         stored = median_seconds(lambda: render(repo, recorded))
         yield Figure(f"The report's part of a run, {PROPOSALS} proposals", 1000 * stored, "ms")
         yield from _page(repo)

@@ -22,7 +22,7 @@ def test_the_decision_keeps_the_two_kinds_and_the_assumed_part_apart(first_round
     assert page.row("Downside (P10)") == [f"{total.p10:,.0f}" for total in totals]
     assert page.row("Investment, already deducted") == ["4,000", "0"]
     assert page.row("Rests on assumed ranges") == ["18,000", "0"]
-    assert "18,000 of the saving rests on assumed ranges" in page.text
+    assert "Of the net saving, 18,000 rests on assumed ranges" in page.text
     assert "budget could be released" in page.text
     assert f"{package.design.nominal + package.price.nominal:,.0f}" not in page.text
 
@@ -41,7 +41,8 @@ def test_the_basis_names_the_source_and_notices_a_later_edit(road, sluice, tmp_p
     table = tmp_path / "bid.csv"
     table.write_bytes(projects.FILES["costs/schedule.csv"])
     sluice(road.repo.root, "import", "schedule", table)
-    run = road.run()
+    one = {"rock": APPROACHES["rock"]}
+    run = road.run(one)
     basis = part(road, "Basis").text
     assert "Source file: bid.csv" in basis
     assert "6 lines, 740,000.00 USD" in basis
@@ -51,7 +52,7 @@ def test_the_basis_names_the_source_and_notices_a_later_edit(road, sluice, tmp_p
     edited = road.repo.read("wiki:costs/schedule.csv").replace(b"50000.00", b"60000.00")
     road.repo.append("wiki", "Edit a line", {"costs/schedule.csv": edited})
     assert "The schedule has changed since this run" in part(road, "Decision").text
-    road.run()
+    road.run(one)
     assert "edited after its import, which came to 740,000.00" in part(road, "Basis").text
 
 
@@ -140,6 +141,7 @@ def test_a_sheet_shows_what_was_learned_waived_and_said(second_round, tmp_path):
 def test_a_run_with_nothing_to_offer_still_has_a_report(tmp_path):
     road = Road.make(tmp_path / "road", approaches={"none": ("Paint the moon", [])})
     assert "No design change is put forward" in part(road, "Decision").text
+    assert "did not screen every price" in part(road, "Decision").text
     assert "Paint the moon" in part(road, "Unsupported").text
 
 

@@ -96,7 +96,7 @@ def test_the_command_takes_the_latest_run_and_the_format_of_the_files_name(
     assert "Cost report, run r2" in sluice(root, "report").out
     answer = sluice(root, "report", "r1", "-o", file, "--json").json
     assert file.read_text(encoding="utf-8").startswith("<!doctype html>")
-    assert (answer["run"], answer["format"], answer["names_proven"]) == ("r1", "html", False)
+    assert (answer["run"], answer["format"], answer["signed"]) == ("r1", "html", False)
     assert answer["package"]["design"]["approved_by_experts"] == "13000.00"
 
 

@@ -2,7 +2,7 @@ from sluice.report.markdown import render
 from sluice.review.deciding import reopen
 from sluice.runs import store
 from tests.report.reading import part, rendered, report
-from tests.report.rounds import PERSONA, USER
+from tests.report.rounds import PERSONA, POLICY, USER
 
 
 def test_the_stored_report_is_the_same_whatever_happens_later(second_round):
@@ -29,7 +29,13 @@ def test_an_approval_counts_only_once_it_is_promoted(road):
     assert part(road, "Decision").row("Approved by experts")[0] == "0"
     road.promote()
     assert part(road, "Decision").row("Approved by experts")[0] == "13,000"
+
+
+def test_names_are_only_claims_until_the_policy_asks_for_signatures(road):
     assert "a claim that git does not prove" in part(road, "Sign-off").text
+    policy = f'{POLICY}signed = true\nkeys = {{ "{USER}" = "ssh-ed25519 AAAAC3" }}\n'
+    road.repo.append("wiki", "Ask for signatures", {"sluice.toml": policy.encode()})
+    assert "those given under it are proven" in part(road, "Sign-off").text
 
 
 def test_an_old_report_warns_of_the_verdicts_and_the_run_that_overtook_it(second_round):

@@ -113,6 +113,7 @@ def test_every_kind_of_feedback_is_committed_with_its_author_and_words(road, ser
         saved = road.repo.read(f"wiki:{path.rstrip('.')}").decode()
         assert f"author: {PAVING}" in saved.replace('"', "")
         assert saved.endswith(f"\n{words}\n")
+    assert Page(page.get("/feedback").body.decode()).text.count(words) >= 6
     wiki = Wiki(road.repo, road.repo.tip("wiki"))
     assert wiki.feedback("correction")[0].lines == ("1", "2")
     assert wiki.methods["methods/shorter.md"].percent.high == 5

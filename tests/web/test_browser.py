@@ -92,6 +92,7 @@ def test_a_second_tab_cannot_overwrite_the_first_and_keeps_its_words(road, serve
     second.reload()
     expect(second.locator(".sheet")).to_contain_text("<b>Approve</b> it.")
     expect(second.get_by_label("Rationale")).to_have_value("<b>Reject</b> it.")
+    expect(second.get_by_role("radio", checked=True)).to_have_count(0)
     expect(second.get_by_label("Reviewing as")).to_have_value(PAVING)
 
 

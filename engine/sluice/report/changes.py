@@ -47,7 +47,7 @@ def changes(subject: Subject, found: Comparison) -> Iterator[Block]:
         "Gone": found.removed,
     }.items():
         if rows := [_row(subject, difference) for difference in group]:
-            table = Table(("Proposal", "Before", "After", "What", "Why"), rows)
+            table = Table(("Proposal", "Before", "After", "What and why"), rows)
             yield Section(name, [table.without_empty_columns()])
     if found.why:
         yield Section(
@@ -68,8 +68,7 @@ def _row(subject: Subject, difference: Difference) -> Sequence[Cell]:
         Link(subject.name(proposal), proposal.id) if linked else title(proposal),
         _figure(before),
         _figure(after),
-        _sentence("; ".join(what)),
-        " ".join(map(_sentence, difference.why)),
+        " ".join(map(_sentence, (*what, *difference.why))),
     )
 
 
@@ -79,4 +78,4 @@ def _figure(proposal: Proposal | None) -> Figure | None:
 
 
 def _sentence(text: str) -> str:
-    return text and text[0].upper() + text[1:] + ("" if text.endswith((".", "!", "?")) else ".")
+    return text[0].upper() + text[1:] + ("" if text.endswith((".", "!", "?")) else ".")

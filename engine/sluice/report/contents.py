@@ -8,7 +8,7 @@ from sluice.report.decision import decision, status
 from sluice.report.document import Block, Document, Section
 from sluice.report.package import package
 from sluice.report.refusals import refusals
-from sluice.report.register import register
+from sluice.report.register import money, register
 from sluice.report.sheets import sheets
 from sluice.report.signoff import signoff, verification
 from sluice.report.subject import Subject
@@ -17,6 +17,7 @@ SECTIONS: dict[str, Callable[[Subject], Iterable[Block]]] = {
     "Decision": decision,
     "Basis": basis,
     "Register": register,
+    "Where the money is": money,
     "Proposal sheets": sheets,
     "Package": package,
     "Not put forward": refusals,

@@ -20,7 +20,7 @@ from sluice.report.document import (
     share,
 )
 from sluice.report.standing import State
-from sluice.report.subject import KINDS, Subject, count, saving
+from sluice.report.subject import KINDS, Subject, count, saving, scale
 from sluice.validator.totals import Total
 
 _CHARTED = 4
@@ -68,10 +68,11 @@ def _design(subject: Subject) -> str:
     total, whole = subject.total("design"), subject.run.record.schedule_total
     if not total.proposals:
         return f"No design change is put forward on this schedule of {subject.money(whole)}."
-    later = _later(subject, "design")
+    later = _later(subject)
     size = f", or {share(total.nominal, whole)} of the schedule's {Figure(whole)}"
     if later > total.nominal / 10:
-        size = f" over {subject.run.record.terms.study_period} years, at present value"
+        years = subject.run.record.terms.study_period
+        size = f" over {years} years at present value ({Figure(later)} of it in later years)"
     spent = f"after an investment of {Figure(total.investment)}" if total.investment else ""
     return (
         f"{count(len(total.proposals), 'design change')} would save the owner "
@@ -84,14 +85,18 @@ def _design(subject: Subject) -> str:
 def _assumed(total: Total) -> str:
     if not total.assumed:
         return ""
-    whole = total.assumed == total.nominal
-    return f" {'All' if whole else Figure(total.assumed)} of the saving rests on assumed ranges."
+    if total.assumed == total.nominal:
+        return " The whole saving rests on assumed ranges."
+    return f" Of the net saving, {Figure(total.assumed)} rests on assumed ranges."
 
 
 def _price(subject: Subject) -> str:
     total = subject.total("price")
     if not total.proposals:
-        return "There is no price finding."
+        mandate = subject.run.record.mandate
+        unscreened = mandate and mandate.approach
+        why = ": the run kept to its mandate, and did not screen every price" if unscreened else ""
+        return f"There is no price finding{why}."
     prices = count(len(total.proposals), "price")
     found = f"Apart from that, {prices} {'is' if len(total.proposals) == 1 else 'are'} high"
     if subject.awarded:
@@ -106,8 +111,9 @@ def _price(subject: Subject) -> str:
     )
 
 
-def _later(subject: Subject, kind: Kind) -> Decimal:
-    return sum((p.economics.later for p in subject.packaged(kind) if p.economics), Decimal(0))
+def _later(subject: Subject) -> Decimal:
+    parts = (p.economics.later * scale(p) for p in subject.packaged("design") if p.economics)
+    return sum(parts, Decimal(0))
 
 
 def _card(subject: Subject, kind: Kind) -> Card:

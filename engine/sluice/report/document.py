@@ -94,6 +94,10 @@ class Facts:
     pairs: Sequence[tuple[str, Cell]]
     strip: bool = False
 
+    @property
+    def table(self) -> "Table":
+        return Table([name for name, _ in self.pairs], [[value for _, value in self.pairs]])
+
 
 @dataclass(frozen=True)
 class Table:

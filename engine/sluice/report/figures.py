@@ -19,7 +19,7 @@ from sluice.report.document import (
     Tornado,
     exact,
 )
-from sluice.report.subject import Subject, amount, saving
+from sluice.report.subject import Subject, amount, saving, scale
 from sluice.validator.economics import nominal
 
 _MOST_DRIVERS = 8
@@ -126,11 +126,11 @@ def histories(subject: Subject, proposal: Proposal) -> Iterator[History]:
 def uncertainties(proposal: Proposal) -> Iterator[Block]:
     if not (economics := proposal.economics):
         return
-    scale, drivers = proposal.judged.scale if proposal.judged else 1, economics.drivers
+    factor, drivers = scale(proposal), economics.drivers
     bars = [
         Bar(
             subject_of(proposal.changes[driver.change]),
-            *(driver.worst * scale, saving(proposal).nominal, driver.best * scale),
+            *(driver.worst * factor, saving(proposal).nominal, driver.best * factor),
             proposal.kind,
         )
         for driver in drivers[:_MOST_DRIVERS]

@@ -54,15 +54,12 @@ def _blocks(blocks: Iterable[Block], level: int) -> Iterator[str]:
             case Quote():
                 quoted = "".join(f"> {escape(line)}\n" for line in block.text.splitlines())
                 yield f"{quoted}>\n> — {escape(block.source)}"
-            case Facts(strip=True):
-                names, values = zip(*block.pairs, strict=True)
-                yield _table(Table(names, [values]))
+            case Cards() | Facts(strip=True):
+                yield _table(block.table)
             case Facts():
                 yield "\n".join(f"- **{escape(name)}:** {_cell(v)}" for name, v in block.pairs)
             case Table():
                 yield _table(block)
-            case Cards():
-                yield _table(block.table)
             case Tornado() | Distribution():
                 yield from (f"{escape(block.caption)}:", _table(block.table))
 

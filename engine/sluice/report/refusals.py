@@ -58,4 +58,5 @@ def _cells(subject: Subject, row: Row) -> Sequence[Cell]:
     if row.status == "same measure":
         same = f"It comes to the same measure as “{subject.name(proposal)}”."
         return row.text, lines, f"{same} {row.reason or ''}".strip()
-    return title(proposal), lines, reason(proposal)
+    nearest = f" The nearest: {proposal.candidates[0]}." if proposal.candidates else ""
+    return title(proposal), lines, reason(proposal) + nearest

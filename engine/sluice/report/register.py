@@ -22,7 +22,6 @@ def register(subject: Subject) -> Iterator[Block]:
     for kind, name in KINDS.items():
         if subject.ranked[kind]:
             yield Section(f"{name}, in {subject.currency}", list(_of_kind(subject, kind)))
-    yield Section("Where the money is", list(_money(subject)))
 
 
 def _of_kind(subject: Subject, kind: Kind) -> Iterator[Block]:
@@ -62,7 +61,7 @@ def _row(subject: Subject, proposal: Proposal) -> Sequence[Cell]:
     )
 
 
-def _money(subject: Subject) -> Iterator[Block]:
+def money(subject: Subject) -> Iterator[Block]:
     whole = subject.run.record.schedule_total
     lines = sorted(subject.schedule.values(), key=lambda line: -(line.amount or 0))
     touching = defaultdict(list)

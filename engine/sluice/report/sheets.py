@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from sluice.proposals.measure import Basis, Citation
+from sluice.proposals.measure import Basis, Change, Citation
 from sluice.proposals.proposal import Earlier, Judgement, Proposal
-from sluice.proposals.wording import describe
+from sluice.proposals.wording import describe, number
 from sluice.report import figures
 from sluice.report.document import (
     Block,
@@ -28,7 +28,7 @@ _BASES: dict[Basis, str] = {
 }
 _PASSED = {
     "validator": "The figures agree with the schedule, the caps and the limit on risk.",
-    "design": "A clause that governs these lines is quoted word for word, and no rule forbids it.",
+    "design": "A clause that governs the work is quoted word for word, and no rule forbids it.",
     "price": "There are enough earlier prices to compare with.",
 }
 
@@ -76,7 +76,9 @@ def _ranges(subject: Subject, proposal: Proposal) -> Iterator[Block]:
     for change in proposal.changes:
         value = change.range
         source = (value.source, _BASES[value.basis]) if value and change.lever != "remove" else None
-        by_source[source].append(Paragraph(describe(change, lines, subject.currency)))
+        by_source[source].append(
+            Paragraph(describe(change, lines, subject.currency) + _growth(change))
+        )
     for source, changes in by_source.items():
         yield Points(changes)
         if source:
@@ -90,6 +92,13 @@ def _ranges(subject: Subject, proposal: Proposal) -> Iterator[Block]:
             f"{', '.join(learned.verdicts)}. The fewer the verdicts, the less they move it.",
             "Learned.",
         )
+
+
+def _growth(change: Change) -> str:
+    if not any(change.escalation):
+        return ""
+    low, high = number(min(change.escalation)), number(max(change.escalation))
+    return f" It grows by {low if low == high else f'{low} to {high}'}% a year, in real terms."
 
 
 def _clauses(proposal: Proposal) -> Iterator[Block]:

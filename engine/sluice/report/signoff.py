@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from sluice.proposals.proposal import Proposal
 from sluice.report.document import Block, Figure, Paragraph, Section, Table
-from sluice.report.subject import KINDS, Subject, amount, saving, title
+from sluice.report.subject import KINDS, Subject, amount, saving, scale, title
 
 _PROVEN = (
     "The policy asks for an SSH signature on each verdict, so the names on those given under it "
@@ -25,7 +25,8 @@ def verification(subject: Subject) -> Iterator[Block]:
     usual = {
         "design": "Where no other way is given, compare the revised schedule and then the final "
         "account with the target: what the lines or their substitutes should come to. Then take "
-        "off what the change cost. A verdict that adjusts a saving sets no target for the lines.",
+        "off what the change cost. Check yearly amounts against a full year's meters and accounts. "
+        "A verdict that adjusts a saving sets no target for the lines.",
         "price": price,
     }
     for kind, name in KINDS.items():
@@ -42,8 +43,7 @@ def _to_show(proposal: Proposal) -> tuple[Figure | None, Figure | None, Figure]:
     net, economics = Figure(saving(proposal).nominal), proposal.economics
     if not (proposal.lines and economics):
         return None, None, net
-    adjusted = proposal.judged and proposal.judged.scale != 1
-    target = None if adjusted else Figure(sum(economics.after.values(), Decimal(0)))
+    target = None if scale(proposal) != 1 else Figure(sum(economics.after.values(), Decimal(0)))
     return Figure(amount(proposal.lines)), target, net
 
 

@@ -18,7 +18,7 @@ from sluice.report.standing import Standing, State
 from sluice.runs import store
 from sluice.runs.artefacts import Run
 from sluice.runs.compare import Comparison, between
-from sluice.validator.totals import Total, total
+from sluice.validator.totals import Total, nominal_of
 from sluice_gate import policy, schedule
 from sluice_gate.layout import POLICY, SCHEDULE
 from sluice_gate.schedule import Line
@@ -127,11 +127,8 @@ class Subject:
         return later or Standing.recorded(proposal)
 
     def worth(self, proposals: Sequence[Proposal]) -> Decimal:
-        """What some of the package's proposals, all of one kind, come to without overlaps."""
-        if proposals and self.total(proposals[0].kind).overlap:
-            terms, correlation = self.run.record.terms, self.policy.tolerances.correlation
-            return total(proposals, terms, correlation).nominal
-        return sum((saving(proposal).nominal for proposal in proposals), Decimal(0))
+        """What some proposals of one kind come to, without overlaps."""
+        return nominal_of(proposals, self.run.record.terms)
 
     def cents(self, value: Decimal | None, signed: bool = False) -> Figure | None:
         digits = self.run.record.terms.money.digits
@@ -183,6 +180,11 @@ class Subject:
 def saving(proposal: Proposal) -> Saving:
     assert proposal.saving
     return proposal.saving
+
+
+def scale(proposal: Proposal) -> Decimal:
+    """What a verdict has multiplied its saving by."""
+    return proposal.judged.scale if proposal.judged else Decimal(1)
 
 
 def trust(proposal: Proposal) -> float:

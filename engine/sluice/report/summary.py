@@ -10,7 +10,7 @@ def report_json(subject: Subject) -> dict[str, object]:
     return {
         "run": subject.run.id,
         "status": status(subject).text,
-        "names_proven": subject.signed,
+        "signed": subject.signed,
         "package": {
             kind: {
                 **subject.total(kind).model_dump(mode="json", exclude={"percentiles", "approved"}),

@@ -81,15 +81,12 @@ def _rows(blocks: Iterable[Block], nested: bool = False) -> Iterator[_Row]:
                 yield from _rows(block.items)
             case Quote():
                 yield _Row([f"“{block.text}” — {block.source}"], "quote")
-            case Facts(strip=True):
-                names, values = zip(*block.pairs, strict=True)
-                yield from _table(Table(names, [values]))
+            case Cards() | Facts(strip=True):
+                yield from _table(block.table)
             case Facts():
                 yield from (_Row(pair, "text") for pair in block.pairs)
             case Table():
                 yield from _table(block)
-            case Cards():
-                yield from _table(block.table)
             case Tornado() | Distribution():
                 yield _Row([block.caption], "text")
                 yield from _table(block.table)

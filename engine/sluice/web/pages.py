@@ -3,12 +3,12 @@
 import re
 from heapq import nlargest
 from pathlib import Path
-from typing import get_args
 
 from starlette.responses import HTMLResponse, Response
 
+from okf_tools.bundle import Snapshot
 from okf_tools.errors import BadInput
-from sluice.knowledge.feedback import FeedbackKind
+from sluice.knowledge.feedback import Feedback
 from sluice.report import figures, html
 from sluice.report.changes import changes
 from sluice.report.decision import out_of_date
@@ -104,9 +104,12 @@ def clause(visit: Visit) -> Response:
 
 
 def feedback(visit: Visit) -> Response:
-    wiki = visit.now.reader.wiki(visit.now.today.desk.tip)
-    kind = visit.form.text("kind")
-    given = [page for name in get_args(FeedbackKind) for page in wiki.feedback(name)]
+    kind, lines = visit.form.text("kind"), visit.subject.schedule.values()
+    # Only the folder that feedback is saved in, since reading every clause would slow each save.
+    pages = Snapshot.at(visit.subject.repo, visit.now.today.desk.tip).concepts("feedback/")
+    given = [
+        Feedback.of(p) for p in pages if p.type.lower() == "feedback" and p.status != "deprecated"
+    ]
     approaches = {row.approach: row.text for row in visit.subject.run.coverage.rows}
     approaches |= {page.direction.id: page.text for page in given if page.kind == "direction"}
     return _page(
@@ -116,7 +119,7 @@ def feedback(visit: Visit) -> Response:
         kind=kind if kind in OFFERS else next(iter(OFFERS)),
         form=visit.form,
         approaches=approaches,
-        largest=nlargest(_MOST_LINES, wiki.schedule.values(), key=lambda line: line.amount or 0),
+        largest=nlargest(_MOST_LINES, lines, key=lambda line: line.amount or 0),
         given=sorted(given, key=lambda page: page.path, reverse=True),
     )
 

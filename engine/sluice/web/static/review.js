@@ -28,10 +28,12 @@ function fieldsOf(form) {
 function saveOnSubmit(form) {
   const words = $("textarea", form);
   const unsent = `unsent ${form.action}`;
-  if (words) {
-    words.value = sessionStorage.getItem(unsent) ?? words.value;
-    words.addEventListener("input", () => sessionStorage.setItem(unsent, words.value));
+  if (words && sessionStorage.getItem(unsent)) {
+    words.value = sessionStorage.getItem(unsent);
+    // The decision on the page may be someone else's, and these words may argue against it.
+    for (const choice of $$("[type=radio]", form)) choice.checked = false;
   }
+  words?.addEventListener("input", () => sessionStorage.setItem(unsent, words.value));
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     if (form.ariaBusy === "true") return;
