@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 from sluice.report.markdown import render
 from sluice.review.deciding import reopen
 from sluice.runs import store
+from sluice.runs.artefacts import Row, Stop
 from tests.report.reading import part, rendered, report
 from tests.report.rounds import PERSONA, POLICY, USER
 
@@ -11,6 +14,22 @@ def test_the_stored_report_is_the_same_whatever_happens_later(second_round):
         stored = repo.read(f"output:runs/{run}/report.md").decode()
         assert render(repo, store.load(repo, run)) == stored
     assert "0 of 5 approved" in repo.read("output:runs/r1/report.md").decode()
+
+
+def test_a_run_that_a_cap_stopped_says_so_on_its_first_page(first_round):
+    run = store.load(first_round.repo, "r1")
+    rows = (*run.coverage.rows, Row(approach="late", text="Never seen", status="not reached"))
+    stopped = replace(run, coverage=run.coverage.replace(rows=rows, stop=Stop(kind="tokens")))
+    decision, rest = render(first_round.repo, stopped).split("## 2.")
+    assert "stopped early (tokens). Approaches not reached: 1." in decision
+    assert "| Never seen |" in rest
+
+
+def test_a_damaged_run_does_not_keep_the_next_from_being_recorded(road, git):
+    git(road.repo.root, "config", "core.hooksPath", "none")
+    road.repo.append("output", "Damage a run", {"runs/r1/package.json": b"{"})
+    road.run({})
+    assert b"Run r1 cannot be read" in road.repo.read("output:runs/r2/report.md")
 
 
 def test_a_persona_is_never_counted_or_shown_as_a_person(second_round):
