@@ -16,10 +16,17 @@ def draft(road, approach):
     return f"/proposals/{key}", next(d.blob for d in pending(road.repo).pending if d.id == key)
 
 
-def test_saving_writes_the_same_file_as_the_command(road, first_round, serve, tmp_path):
+def test_saving_writes_the_same_file_as_the_command_and_shows_it(
+    road, first_round, serve, tmp_path
+):
     here, seen = draft(road, "rock")
     said = {"decision": "approved_with_adjustment", "adjusted_saving": "12,000"}
-    serve(road).post(f"{here}/verdict", seen=seen, rationale="Less.\r\nIt is granite.", **said)
+    page = serve(road)
+    page.post(f"{here}/verdict", seen=seen, rationale="Less.\r\nIt is granite.", **said)
+    fresh = serve(road)
+    for path in ("", here):
+        shown = page.get(path).body.replace(page.home.split("/")[1].encode(), b"")
+        assert shown == fresh.get(path).body.replace(fresh.home.split("/")[1].encode(), b"")
     twin = first_round.copy(tmp_path / "twin")
     twin.decide("rock", rationale="Less.\nIt is granite.", **said)
     trees = {each.repo.text("rev-parse", "review/r1^{tree}") for each in (road, twin)}

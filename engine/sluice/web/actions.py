@@ -50,6 +50,7 @@ def decide(visit: Visit) -> Answer:
             "This draft has changed since you opened it, so nothing was saved. Reload the page to "
             "see how. Your rationale will still be here."
         ) from None
+    visit.now.reader.decided(visit.now, draft, written)
     said = f"{visit.subject.name(proposal)}: {written.decision.replace('_', ' ')}."
     return _done(said, visit.home() + (f"/proposals/{following}" if following else ""))
 

@@ -1,28 +1,26 @@
 """The bundle as the page sees it. Whatever is kept is dropped as soon as any branch moves."""
 
-from functools import cached_property, lru_cache
+from dataclasses import replace
+from functools import lru_cache
 
 from okf_tools.errors import BadInput
 from okf_tools.git import Repo
 from sluice.knowledge.wiki import Wiki
 from sluice.proposals.proposal import Proposal
 from sluice.report.today import Today
+from sluice.review.deciding import Written
 from sluice.review.pending import Waiting
 
 
 class Moment:
-    """The bundle while its branches stay where they are."""
+    """The bundle while its refs stay where they are."""
 
-    def __init__(self, reader: "Reader") -> None:
+    def __init__(self, reader: "Reader", refs: dict[str, str], today: Today) -> None:
         self.reader = reader
-        self.today = Today(reader.repo)
-        self.subject = lru_cache(4)(self.today.subject)
-
-    @cached_property
-    def drafts(self) -> list[Waiting]:
-        """Those of every open review, decided or not."""
-        backlog = self.today.backlog
-        return [*backlog.pending, *backlog.decided]
+        self.refs = refs
+        self.today = today
+        self.drafts = today.drafts
+        self.subject = lru_cache(4)(today.subject)
 
     def draft(self, run: str, proposal: str) -> Waiting | None:
         return next((d for d in self.drafts if (d.run, d.id) == (run, proposal)), None)
@@ -38,7 +36,21 @@ class Reader:
         self.repo = repo
         self.identity = repo.identity().lower()
         self.wiki = lru_cache(2)(lambda commit: Wiki(repo, commit))
-        self._at = lru_cache(1)(lambda branches: Moment(self))
+        self._latest: Moment | None = None
 
     def now(self) -> Moment:
-        return self._at(self.repo.text("for-each-ref", "--format=%(objectname) %(refname)"))
+        listing = self.repo.text("for-each-ref", "--format=%(refname) %(objectname)")
+        refs, moment = dict(line.split(" ") for line in listing.split("\n") if line), self._latest
+        if moment is None or moment.refs != refs:
+            moment = self._latest = Moment(self, refs, Today(self.repo))
+        return moment
+
+    def decided(self, before: Moment, draft: Waiting, written: Written) -> None:
+        """Spares the next page a reading of every draft, where this verdict is all that is new."""
+        ref = f"refs/heads/{written.branch}"
+        if not draft.note and self.repo.read_commit(written.commit).parents == (
+            before.refs.get(ref),
+        ):
+            judged = replace(draft, blob=written.blob, decision=written.decision)
+            today = Today(self.repo, [judged if each is draft else each for each in before.drafts])
+            self._latest = Moment(self, {**before.refs, ref: written.commit}, today)
