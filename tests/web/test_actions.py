@@ -98,7 +98,7 @@ def test_an_expert_can_supply_the_price_that_a_proposal_waits_for(road, serve):
 def test_every_kind_of_feedback_is_committed_with_its_author_and_words(road, serve):
     page, words = serve(road), "As agreed: *no* <more>."
     forms = {
-        "correction": {"lines": "1, 2", "percent": [1, 2, 3]},
+        "correction": {"lines": "1, 2", "approach": "rock", "percent": [1, 2, 3]},
         "direction": {},
         "withdrawal": {"approach": "rock"},
         "waiver": {"title": "Steep cut", "requirement": "203.09"},
