@@ -1,8 +1,10 @@
 """Takes an expert's feedback into the wiki, checked, as one commit with their name on it."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
+from itertools import product
 from pathlib import Path
 
 from okf_tools import frontmatter, indexes
@@ -13,7 +15,9 @@ from okf_tools.git import Edits, Repo
 from sluice.knowledge.feedback import Feedback
 from sluice.knowledge.methods import Method
 from sluice.knowledge.wiki import Wiki
+from sluice.proposals.ranges import corrected
 from sluice.runs import store
+from sluice.runs.artefacts import Run
 from sluice.runs.planning import stated_approaches
 from sluice_gate.layout import FORMAT, VERDICTS, WIKI, branch_tip
 
@@ -38,12 +42,14 @@ def give_file(repo: Repo, file: Path, author: str) -> str:
 def _add(repo: Repo, data: bytes, where: str) -> str:
     page = Concept.parse(where, data)
     wiki = Wiki(repo, branch_tip(repo, WIKI))
-    check = _CHECKS.get(page.type.lower())
-    if check is None:
+    if page.type.lower() not in ("feedback", "method"):
         raise BadInput(f"{where} must have `type: Feedback` or `type: Method` in its frontmatter.")
     if not page.text("author"):
         raise BadInput(f"{where} has no author. Give --author, or set git's user.email.")
-    check(page, wiki, repo)
+    if page.type.lower() == "method":
+        Method.of(page)
+    else:
+        data = _aimed(page, data, wiki, _latest_runs(repo))
     with repo.lock:
         bundle = Snapshot.at(repo, branch_tip(repo, WIKI))
         path = _free_path(page, bundle)
@@ -71,32 +77,60 @@ def _free_path(page: Concept, bundle: Snapshot) -> str:
     return path
 
 
-def _check_feedback(page: Concept, wiki: Wiki, repo: Repo) -> None:
-    """Feedback that points at nothing would change nothing, and nobody would know."""
-    feedback = Feedback.of(page)
-    lines = wiki.schedule.values()
-    unknown = [f"line {line}" for line in feedback.lines if line not in wiki.schedule]
-    for code in feedback.codes:
-        if not any(line.code.startswith(code) for line in lines):
-            unknown.append(f"line whose code starts with {code}")
+def _latest_runs(repo: Repo) -> list[Run]:
+    return [store.load(repo, run) for run in store.run_ids(repo)[-10:]]
+
+
+def _aimed(page: Concept, data: bytes, wiki: Wiki, runs: Sequence[Run]) -> bytes:
+    """The page, tied to what the latest runs show it to be about.
+
+    Feedback that points at nothing would change nothing, and nobody would know.
+    """
+    approaches = {row.approach: row.text for run in runs for row in run.coverage.rows}
+    approaches |= {approach.id: approach.text for approach in stated_approaches(wiki, None)}
+    kind, named = page.text("kind").lower(), page.text("approach")
+    added = {}
+    if kind == "withdrawal" and named in approaches:
+        added = {"about": approaches[named]}
+    if kind == "correction" and runs and not named:
+        added = _corrected_approach(page, runs[-1])
+    feedback = Feedback.of(replace(page, meta=page.meta | added))
+    if unknown := next(_unknown(feedback, wiki, approaches), None):
+        raise BadInput(f"{page.path}: the bundle has no {unknown}.")
+    for key, value in added.items():
+        data = frontmatter.set_value(data.decode(), key, value).encode()
+    return data
+
+
+def _corrected_approach(page: Concept, run: Run) -> dict[str, str]:
+    """The one approach that a correction fits. One for cuts on separate lines needs none."""
+    correction = Feedback.of(replace(page, meta=page.meta | {"approach": "any"})).replace(
+        approach=None
+    )
+    fitting = [
+        (line.line, proposal.approach)
+        for proposal in run.proposals.values()
+        for line, change in product(proposal.lines, proposal.changes)
+        if change.line == line.line
+        and correction.concerns(proposal.approach, line)
+        and corrected(change, correction) != change
+    ]
+    names = sorted({approach for _, approach in fitting})
+    if len(names) > 1 and (correction.price or len(dict(fitting)) < len(fitting)):
+        raise BadInput(f"{page.path} fits {' and '.join(names)}. Name one as `approach`.")
+    return {"approach": names[0]} if correction.price and names else {}
+
+
+def _unknown(feedback: Feedback, wiki: Wiki, approaches: Container[str]) -> Iterator[str]:
+    named = [*feedback.lines, *filter(None, (change.line for change in feedback.change))]
+    yield from (f"line {line}" for line in named if line not in wiki.schedule)
+    for code in (*feedback.codes, *filter(None, (change.code for change in feedback.change))):
+        if not any(line.code.startswith(code) for line in wiki.schedule.values()):
+            yield f"line whose code starts with {code}"
     if feedback.requirement and not wiki.requirements_named(feedback.requirement):
-        unknown.append(f"requirement {feedback.requirement}")
-    if feedback.approach and feedback.approach not in _approaches(wiki, repo):
-        unknown.append(f"approach {feedback.approach}, in the latest runs or as a direction")
-    if unknown:
-        raise BadInput(f"{page.path}: the bundle has no {unknown[0]}.")
-
-
-def _approaches(wiki: Wiki, repo: Repo) -> set[str]:
-    runs = (store.load(repo, run) for run in store.run_ids(repo)[-10:])
-    tried = {row.approach for run in runs for row in run.coverage.rows}
-    return tried | {approach.id for approach in stated_approaches(wiki, None)}
-
-
-_CHECKS: Mapping[str, Callable[[Concept, Wiki, Repo], object]] = {
-    "feedback": _check_feedback,
-    "method": lambda page, wiki, repo: Method.of(page),
-}
+        yield f"requirement {feedback.requirement}"
+    if feedback.approach and feedback.approach not in approaches:
+        yield f"approach {feedback.approach}, in the latest runs or as a direction"
 
 
 def _plain(value: object) -> object:

@@ -1,6 +1,7 @@
 """The base of every checked value, and how a value that fails its check is explained."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from difflib import get_close_matches
 from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, GetJsonSchemaHandler, ValidationError
@@ -37,7 +38,11 @@ class Model(BaseModel):
 
     @classmethod
     def read(cls, data: object, where: str) -> Self:
-        """Check what a user wrote in the file `where`."""
+        """Check what a user wrote in the file `where`. In frontmatter, a blank value is none."""
+        if isinstance(data, dict) and cls.model_config["extra"] == "ignore":
+            data = {key: value for key, value in data.items() if value is not None}
+            for key in data:
+                refuse_near_miss(key, cls.model_fields, where)
         try:
             return cls.model_validate(data)
         except ValidationError as error:
@@ -45,6 +50,12 @@ class Model(BaseModel):
 
     def replace(self, **changes: object) -> Self:
         return self.model_copy(update=changes)
+
+
+def refuse_near_miss(key: str, known: Collection[str], where: str) -> None:
+    """OKF allows any other key, so only one that is nearly ours is taken for a slip."""
+    if key not in known and (near := get_close_matches(key.lower(), known, 1, 0.8)):
+        raise BadInput(f"{where}: `{key}` is not known. Did you mean `{near[0]}`?")
 
 
 def explain(error: ValidationError) -> str:

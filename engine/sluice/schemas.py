@@ -4,6 +4,7 @@ import json
 
 import msgspec
 
+from sluice.models import Model
 from sluice.proposals.approach import Mandate, OutsideProposal
 from sluice.proposals.proposal import Proposal
 from sluice.resources import SHARED
@@ -17,8 +18,13 @@ FOLDER = SHARED / "schemas"
 
 def generate() -> dict[str, str]:
     """Each schema's text, by file name."""
-    written = {"mandate": Mandate, "outside-proposal": OutsideProposal}
-    stored = {"run": Record, "proposal": Proposal, "coverage": Coverage, "package": Package}
+    written: dict[str, type[Model]] = {"mandate": Mandate, "outside-proposal": OutsideProposal}
+    stored: dict[str, type[Model]] = {
+        "run": Record,
+        "proposal": Proposal,
+        "coverage": Coverage,
+        "package": Package,
+    }
     schemas = {
         **{name: model.model_json_schema() for name, model in written.items()},
         **{name: model.model_json_schema(mode="serialization") for name, model in stored.items()},

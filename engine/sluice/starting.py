@@ -48,6 +48,8 @@ def init(
     if folder.exists() and (not folder.is_dir() or (folder / ".git").exists()):
         raise BadInput(f"{folder} is a file or a git repository already. Choose a new folder.")
     title = folder.resolve().name
+    if not str(folder.resolve()).isprintable():
+        raise BadInput(f"{str(folder)!a} has an unprintable character in its path. Choose another.")
     project = _PROJECT.format(title=frontmatter.inline(title), format=FORMAT, currency=code)
     for key, value in (terms or {}).items():
         project = frontmatter.set_value(project, key, value)

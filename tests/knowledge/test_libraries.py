@@ -74,7 +74,7 @@ def test_a_clone_elsewhere_is_told_how_to_find_the_library(
     project, standards, tmp_path, sluice, git
 ):
     moved = shutil.copytree(project.root, tmp_path / "far" / "project")
-    assert "git config sluice.library.standards" in sluice(moved, "run", code=2).err
+    assert "git config sluice.library.standards" in sluice(moved, "run", code=4).err
     git(moved, "config", "sluice.library.standards", standards.root)
     assert proposals(Repo(moved))["price-5"].outcome == "validated"
 

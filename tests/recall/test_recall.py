@@ -11,7 +11,7 @@ from sluice.review.deciding import decide, reopen
 from sluice.review.promoting import promote
 from sluice.runs.run import Options, preview, run
 from sluice_gate import schedule
-from tests.projects import LINES, cut, history, make, prices
+from tests.projects import LINES, clause, cut, history, make, prices, terms
 
 
 @pytest.fixture
@@ -22,6 +22,9 @@ def road(tmp_path):
 def mandate(**approaches):
     stated = [{"id": name, "text": "Save", **each} for name, each in approaches.items()]
     return Options(Mandate(approach=stated))
+
+
+NOTHING = mandate(z={"change": [cut("nothing", 1)]})
 
 
 def review(repo, options=None, **verdicts):
@@ -102,7 +105,54 @@ def test_two_approved_cuts_of_30_percent_on_one_line_make_51(road):
 def test_an_approach_approved_again_with_other_figures_counts_once(road):
     review(road, mandate(a={"change": [cut("203-200", 30)]}), a="approved")
     review(road, mandate(a={"change": [cut("203-200", 20)]}), a="approved")
-    assert preview(road, mandate(z={"change": [cut("nothing", 1)]})).package.design.nominal == 20000
+    for options in (NOTHING, mandate(a={"change": [cut("203-200", 30)]})):
+        done = preview(road, options)
+        assert done.package.design.nominal == 20000
+        assert "superseded" in [row.status for row in done.coverage.rows]
+
+
+def test_one_method_approved_twice_on_a_line_counts_once(road):
+    review(road, steeper_slopes="approved")
+    own = {"method": "steeper-slopes", "change": [cut("203-100", 8)]}
+    review(road, mandate(a=own), a="approved")
+    assert preview(road, Options()).package.design.nominal == 16000
+
+
+def test_two_ideas_that_share_only_an_id_or_a_line_are_judged_and_counted_apart(road):
+    for text in ("Thin the surface", "Narrow the shoulders"):
+        idea = {"text": text, "change": [{"lever": "reduce", "line": 3}]}
+        assert review(road, mandate(a=idea), a="approved")["a"].judged is None
+    assert preview(road, NOTHING).package.design.nominal == 17550
+
+
+def test_an_approval_survives_a_slip_in_restating_it(road):
+    review(road, mandate(a={"change": [cut("203-200", 30)]}), a="approved")
+    slip = mandate(a={"change": [cut("203-200", 30)], "requirement": "203.9"})
+    assert preview(road, slip).package.design.nominal == 30000
+
+
+def test_an_approval_that_no_longer_binds_says_so(road):
+    review(road, steeper_slopes="approved")
+    road.append("wiki", "Another currency", terms(currency="NOK"))
+    assert preview(road, NOTHING).coverage.rows[-1].status == "stale"
+
+
+def test_new_terms_move_an_adjusted_figure_but_not_the_experts_own(road):
+    review(road, steeper_slopes=("approved_with_adjustment", "10000"))
+    road.append("wiki", "Award", terms(stage="awarded", owner_share=50))
+    found = next_run(road)["steeper-slopes"]
+    assert (found.judged.saving, found.saving.nominal) == (10000, 5000)
+    road.append(
+        "wiki", "A minimum", clause("1", "Terms", "Small ones are refused.", minimum_saving=6000)
+    )
+    assert next_run(road)["steeper-slopes"].outcome == "rejected"
+
+
+def test_an_upward_adjustment_does_not_widen_the_overlap(road):
+    dear = [cut("203-100", 50), {"lever": "add", "cost": [70000, 90000, 95000]}]
+    both = mandate(a={"change": dear}, b={"change": [cut("203-100", 20)]})
+    review(road, both, a=("approved_with_adjustment", "20000"), b="approved")
+    assert preview(road, both).package.design.overlap == 20000
 
 
 def test_approved_alternatives_still_exclude_each_other_under_another_mandate(road):
@@ -110,7 +160,8 @@ def test_approved_alternatives_still_exclude_each_other_under_another_mandate(ro
         a={"change": [cut("203-200", 30)], "excludes": "b"}, b={"change": [cut("401-100", 5)]}
     )
     review(road, rivals, a="approved", b="approved")
-    assert preview(road, mandate(b={"change": [cut("nothing", 1)]})).package.design.nominal == 30000
+    for other in ({"b": {"change": [cut("nothing", 1)]}}, {"x": {"change": [cut("203-200", 30)]}}):
+        assert preview(road, mandate(**other)).package.design.nominal == 30000
 
 
 ROCK = {"method": "steeper-slopes", "change": [{"lever": "reduce", "line": "2"}]}

@@ -2,6 +2,7 @@
 
 import pytest
 
+from sluice.proposals.approach import Mandate
 from sluice.runs.run import Options, preview, run
 from tests.conftest import USER
 from tests.projects import clause, make, page
@@ -44,11 +45,30 @@ def test_a_direction_is_tried_in_every_later_run_until_it_is_withdrawn(road, giv
     assert dict(give(road, kind="direction", title="Sow clover", change=seed).by_approach())[
         name
     ].needs
-    priced = give(road, kind="correction", lines=4, price=3)
+    priced = give(road, kind="correction", lines=4, price=3, approach=name)
     assert dict(priced.by_approach())[name].saving.nominal == 35000
     last = give(road, kind="withdrawal", approach=name).coverage.rows[-1]
     assert (last.approach, last.status, last.proposal) == (name, "withdrawn", None)
     assert WORDS in last.reason
+
+
+def test_a_corrected_price_goes_to_one_measure_only(road, give):
+    plastic = {"lever": "substitute", "line": 5, "item": "Plastic"}
+    run(road, Options())
+    assert give(road, kind="correction", lines=5, price=150).package.price.nominal == 50000
+    give(road, kind="direction", title="Plastic", change=plastic)
+    run(road, Options())
+    assert "fits 0002-plastic and price-5" in give(
+        road, kind="correction", lines=5, price=40, code=2
+    )
+
+
+def test_a_withdrawal_does_not_reach_another_mandates_approach_of_that_name(road, give):
+    first, other = (Options(Mandate(approach={"id": "a", "text": text})) for text in ("One", "Two"))
+    run(road, first)
+    give(road, kind="withdrawal", approach="a")
+    statuses = [preview(road, options).coverage.rows[0].status for options in (first, other)]
+    assert statuses == ["withdrawn", "proposed"]
 
 
 def test_a_waiver_lets_a_forbidden_change_through_under_its_name(tmp_path, give):
@@ -89,6 +109,11 @@ def test_context_goes_with_the_proposals_that_it_concerns(road, give):
         ({"kind": "context", "codes": "9"}, "no line whose code starts with 9"),
         ({"kind": "waiver", "requirement": "1.1"}, "no requirement 1.1"),
         ({"kind": "withdrawal", "approach": "a9"}, "no approach a9"),
+        ({"kind": "waiver", "requirement": "203.09", "line": 2}, "Did you mean `lines`"),
+        ({"kind": "direction", "lines": 2, "percent": 7}, "takes change, requirement; not lines"),
+        ({"kind": "direction", "change": {"lever": "remove", "line": 99}}, "no line 99"),
+        ({"kind": "correction", "lines": 1, "percent": 150}, "more than 100%"),
+        ({"kind": "correction", "lines": 1, "price": 3}, "a price needs `approach`"),
         ({"kind": "praise"}, "kind: Input should be"),
         ({"kind": "context", "body": " "}, "text"),
         ({"type_": "Verdict"}, "must have `type: Feedback`"),

@@ -56,6 +56,10 @@ def test_exclusions_and_prerequisites_hold(tmp_path):
     assert "requires" in run.package.left_out[run.coverage.rows[3].proposal]
 
 
+def test_an_exclusion_holds_when_another_approach_came_to_the_measure_first(tmp_path):
+    assert packaged(tmp_path, gain(100), gain(100, excludes="a3"), gain(90))[1] == ["a1"]
+
+
 def test_named_limits_and_the_investment_bound_the_package(tmp_path):
     invest = {"change": [cut("203-100", 10), {"lever": "add", "cost": 5001}]}
     days = gain(100, uses={"days": 6}), gain(60, uses={"days": 5}), gain(61, uses={"days": 5})

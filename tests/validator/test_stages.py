@@ -5,7 +5,8 @@ import pytest
 from okf_tools.errors import EnvironmentFailed
 from sluice.runs.outside import current_wiki, validate
 from sluice.validator import solver
-from tests.projects import cut, make
+from sluice_gate import schedule
+from tests.projects import cut, line, make, page
 
 CUT = cut("203-100", [5, 10, 20])
 
@@ -61,6 +62,10 @@ SUBSTITUTE = {"lever": "substitute", "line": "4", "price": 3}
         ([{**CUT, "unit_price": "18.99"}], {}, "stated figures", "unit price of line 1"),
         ([cut("203-100", [5, 10, 41])], {"method": "steeper-slopes"}, "caps", "at most 40%"),
         ([cut("203-200", 60), cut("203-200", 50)], {}, "caps", "110% of line 2"),
+        ([{**CUT, "quantity": "1e999999"}], {}, "shape", "less than"),
+        ([spend(saving=740001)], {}, "caps", "more than the whole schedule, 740,000"),
+        ([{**SUBSTITUTE, "price": 1e14, "factor": 1e14}], {}, "caps", "more than any project"),
+        ([{"lever": "recur", "saving": 1e12, "escalation": 100}], {}, "caps", "more than any"),
         ([SUBSTITUTE, SUBSTITUTE], {}, "caps", "Keep one"),
         ([CUT], {"claimed_saving": "20000.01"}, "claim", "Claim at most 20,000.00"),
         ([cut("203-100", [0, 20, 20])], {"claimed_saving": "39000"}, "claim", "P90 is 37,9"),
@@ -79,7 +84,7 @@ def test_each_stage_says_no_and_what_to_change(judge, changes, more, stage, word
     [
         ([{**CUT, "quantity": "10500", "unit_price": "19"}], {}),
         ([cut("203-100", [5, 10, 40])], {"method": "steeper-slopes"}),
-        ([cut("203-200", 100)], {}),
+        ([cut("203-200", "100 %")], {}),
         ([cut("203-200", 50), cut("203-200", 50)], {}),
         ([CUT, spend(cost=1, year=25), {"lever": "recur", "cost": 1, "year": 20, "years": 6}], {}),
         ([{**CUT, "lever": " Reduce", "line": 1}], {}),
@@ -88,6 +93,31 @@ def test_each_stage_says_no_and_what_to_change(judge, changes, more, stage, word
 )
 def test_what_stands_exactly_at_a_limit_passes(judge, changes, more):
     assert judge(*changes, **more).outcome == "validated"
+
+
+def test_a_methods_costs_and_cap_hold_however_its_line_is_named(tmp_path):
+    how = {"applies_to": "sodding", "lever": "reduce", "percent": 10, "offset": 20, "yearly": -1}
+    methods = {
+        "methods/less.md": page("Method", **how),
+        "methods/never.md": page("Method", codes="621", lever="remove", cap=0),
+    }
+    wiki = current_wiki(make(tmp_path / "road", methods))
+    change = {"lever": "reduce", "line": 4}
+    found = validate({"text": "Less", "method": "less", "change": change}, wiki).economics
+    assert (found.gross, found.costs, found.later) == (5000, 1000, Decimal("-870.66"))
+    removal = {"text": "None", "method": "never", "change": {**change, "lever": "remove"}}
+    assert "allows at most 0%" in validate(removal, wiki).reason
+
+
+@pytest.mark.parametrize(
+    "text", ['{"text": "a", "text": "b"}', '{"a": 1e99999999999999999999}', "{"]
+)
+def test_a_file_that_is_not_plain_json_is_bad_input(tmp_path, sluice, text):
+    (tmp_path / "p.json").write_text(text)
+    assert (
+        "not valid JSON"
+        in sluice(make(tmp_path / "road").root, "validate", "../p.json", code=2).err
+    )
 
 
 def test_the_first_failing_stage_decides(judge):
@@ -103,9 +133,6 @@ def test_a_solver_that_gives_up_is_an_environment_error_and_no_rejection(judge, 
 
 
 def test_one_proposal_fits_one_of_four_projects_that_share_its_code(tmp_path, sluice):
-    from sluice_gate import schedule
-    from tests.projects import line
-
     file = tmp_path / "proposal.json"
     file.write_text(
         '{"text": "Dig less", "requirement": 203.09, "change": [{"lever": "reduce", '

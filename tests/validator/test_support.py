@@ -120,3 +120,23 @@ def test_a_waiver_lifts_a_rule_for_its_own_lines_and_is_shown_where_it_is_leaned
 def test_a_rule_that_misquotes_its_clause_is_bad_input(judge):
     with pytest.raises(BadInput, match=r"1\.md, forbids: the quote is not in the clause"):
         judge(clause("1", "Fixed", "Keep it.", forbids={"quote": "Never."}))(DIG)
+
+
+def test_a_rule_may_be_a_bare_value(judge):
+    judge = judge(clause("1", "Terms", "Savings are shared.", owner_share=25, minimum_saving=10000))
+    assert judge(DIG).saving.nominal == 10000
+    assert judge(cut("203-100", 19)).outcome == "rejected"
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        (clause("1", "Fixed", "Keep it.", forbid={"codes": "203"}), "Did you mean `forbids`"),
+        (terms(owners_share=50), "Did you mean `owner_share`"),
+        (terms(currency="kr"), "project.md: currency: 'KR' is not a currency"),
+        (terms(limits={"closure_days": 5}), "Did you mean `closure_days`"),
+    ],
+)
+def test_a_slip_that_would_overstate_a_saving_is_refused(judge, files, words):
+    with pytest.raises(BadInput, match=words):
+        judge(files)(DIG, uses={"closure_day": 50})

@@ -10,7 +10,7 @@ from pydantic import ConfigDict, model_validator
 
 from okf_tools.concepts import Concept
 from sluice.models import Model, OneOrMore
-from sluice.proposals.approach import AnyCase, Approach, Name, StatedChange, Text, Values
+from sluice.proposals.approach import AnyCase, Approach, Name, Percents, StatedChange, Text, Values
 from sluice.proposals.measure import Note
 from sluice_gate.layout import FORMAT, require_format
 from sluice_gate.schedule import Line
@@ -25,6 +25,16 @@ _NEEDS: dict[FeedbackKind, tuple[tuple[str, ...], ...]] = {
 }
 """For each kind, groups of keys. One key of each group must be given."""
 
+_WHERE = {"lines", "codes", "approach"}
+_TAKES: dict[FeedbackKind, set[str]] = {
+    "correction": {*_WHERE, "percent", "price"},
+    "direction": {"requirement", "change"},
+    "withdrawal": {"approach", "about"},
+    "waiver": {*_WHERE, "requirement"},
+    "link": {*_WHERE, "requirement"},
+    "context": _WHERE,
+}
+
 
 class Feedback(Model):
     model_config = ConfigDict(extra="ignore")
@@ -38,8 +48,10 @@ class Feedback(Model):
     lines: OneOrMore[Name] = ()
     codes: OneOrMore[Name] = ()
     approach: Name | None = None
+    about: str | None = None
+    """The approach's words, since another mandate may use its id for something else."""
     requirement: Name | None = None
-    percent: Values | None = None
+    percent: Percents | None = None
     price: Values | None = None
     change: OneOrMore[StatedChange] = ()
 
@@ -54,6 +66,13 @@ class Feedback(Model):
         for keys in _NEEDS.get(self.kind, ()):
             if not any(getattr(self, key) for key in keys):
                 raise ValueError(f"a {self.kind} needs `{'` or `'.join(keys)}`")
+        takes = _TAKES[self.kind]
+        if stray := {key for keys in _TAKES.values() for key in keys if getattr(self, key)} - takes:
+            raise ValueError(f"a {self.kind} takes {', '.join(sorted(takes))}; not {min(stray)}")
+        if self.price and not self.approach:
+            raise ValueError("a price needs `approach`: a line may have a finding and a substitute")
+        if self.percent and self.percent[-1] > 100:
+            raise ValueError("a line cannot fall by more than 100%")
         return self
 
     def concerns(self, approach: str, line: Line | None) -> bool:

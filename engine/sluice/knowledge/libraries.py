@@ -7,7 +7,7 @@ from pathlib import Path
 
 from okf_tools import frontmatter
 from okf_tools.bundle import Snapshot
-from okf_tools.errors import BadInput
+from okf_tools.errors import BadInput, EnvironmentFailed
 from okf_tools.git import Edits, Repo
 from sluice.knowledge.project import Library, Project
 from sluice.knowledge.shelf import Shelf
@@ -18,12 +18,17 @@ def pin(bundle_root: Path, source: Path, name: str | None = None) -> Library:
     """The entry for `source` as it stands. Its path is relative, so the two can move together."""
     repo = Repo(source)
     entry = {
-        "name": name or re.sub(r"[^A-Za-z0-9]+", "-", repo.root.name.removesuffix(".git")),
+        "name": name or _name_for(repo.root),
         "source": Path(os.path.relpath(repo.root, bundle_root.resolve())).as_posix(),
         "wiki": branch_tip(repo, WIKI),
         "output": branch_tip(repo, OUTPUT),
     }
     return Library.read(entry, str(source))
+
+
+def _name_for(folder: Path) -> str:
+    name = re.sub(r"[^A-Za-z0-9]+", "-", folder.name.removesuffix(".git"))
+    return name if name[:1].isalpha() else f"library-{name}"
 
 
 def shelf_of(library: Library, user: Repo) -> Shelf:
@@ -39,7 +44,7 @@ def place(library: Library, user: Repo) -> Path:
 def _shelf(folder: Path, library: Library) -> Shelf:
     repo = Repo(folder) if folder.is_dir() else None
     if not (repo and repo.resolve(library.wiki) and repo.resolve(library.output)):
-        raise BadInput(
+        raise EnvironmentFailed(
             f"The library {library.name} is not in {folder} at its pinned commits. Fetch it "
             f"there, or point to your copy: git config sluice.library.{library.name} PATH"
         )

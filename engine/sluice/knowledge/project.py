@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, ConfigDict, Field
+from pydantic import BeforeValidator, ConfigDict, Field, field_validator
 
 from okf_tools.bundle import Bundle
 from okf_tools.errors import BadInput
@@ -29,6 +29,7 @@ Commit = Annotated[str, Field(pattern=r"^[0-9a-f]{40}([0-9a-f]{24})?$")]
 
 class Library(Model):
     name: str = Field(pattern=r"^[A-Za-z][A-Za-z0-9-]*$")
+    """It is a key in git's settings, hence the few characters."""
     source: str
     """A folder on this machine, relative to the bundle."""
     wiki: Commit
@@ -76,7 +77,18 @@ class Project(Model):
         if concept is None:
             raise BadInput(f"The bundle has no {PROJECT}. Make a bundle with `sluice init DIR`.")
         require_format(concept.meta.get("format", FORMAT), PROJECT)
-        return cls.read({"id": concept.title, "title": concept.title, **concept.meta}, PROJECT)
+        return cls.read(
+            {**concept.meta, "id": concept.text("id") or concept.title, "title": concept.title},
+            PROJECT,
+        )
+
+    @field_validator("currency")
+    @classmethod
+    def _is_a_currency(cls, code: str) -> str:
+        try:
+            return Currency.of(code).code
+        except BadInput as error:
+            raise ValueError(str(error).rstrip(".")) from None
 
     @cached_property
     def money(self) -> Currency:

@@ -10,7 +10,7 @@ from okf_tools.concepts import Concept
 from okf_tools.errors import BadInput
 from sluice.knowledge.project import Percent, Stage
 from sluice.knowledge.requirements import Requirement
-from sluice.models import Model, OneOrMore
+from sluice.models import Model, OneOrMore, refuse_near_miss
 from sluice.proposals.approach import AnyCase, Name
 from sluice.proposals.measure import Lever
 
@@ -19,6 +19,8 @@ class Rule(Model):
     """Holds for the given stages and code prefixes. An empty list leaves none out."""
 
     key: ClassVar[str]
+    lone: ClassVar[str]
+    """The field that a bare value stands for, as in `owner_share: 50`."""
 
     stage: OneOrMore[Stage] = ()
     codes: OneOrMore[Name] = ()
@@ -28,25 +30,35 @@ class Rule(Model):
 
 class Forbids(Rule):
     key = "forbids"
+    lone = "lever"
     lever: OneOrMore[Annotated[Lever, AnyCase]] = ("reduce", "remove", "substitute")
 
 
 class MinimumSaving(Rule):
     key = "minimum_saving"
+    lone = "amount"
     amount: Decimal = Field(ge=0)
 
 
 class OwnerShare(Rule):
     key = "owner_share"
+    lone = "percent"
     percent: Percent
+
+
+_KINDS = (Forbids, MinimumSaving, OwnerShare)
+_PLAIN = {"type", "title", "description", "ref", "sources"}
 
 
 def rules_of(concept: Concept) -> Iterator[Rule]:
     """The rules in a requirement's frontmatter. Each key holds one rule or a list."""
-    for kind in (Forbids, MinimumSaving, OwnerShare):
-        entries = concept.meta.get(kind.key) or []
-        for entry in entries if isinstance(entries, list) else [entries]:
-            rule = kind.read(entry, f"{concept.path}, {kind.key}")
+    for key in sorted(concept.meta.keys() - _PLAIN):
+        refuse_near_miss(key, ["governs", *(kind.key for kind in _KINDS)], concept.path)
+    for kind in _KINDS:
+        entries = concept.meta.get(kind.key)
+        for entry in entries if isinstance(entries, list) else [entries] * (entries is not None):
+            table = entry if isinstance(entry, dict) else {kind.lone: entry}
+            rule = kind.read(table, f"{concept.path}, {kind.key}")
             if rule.quote and not Requirement.of(concept).says(rule.quote):
                 raise BadInput(
                     f"{concept.path}, {kind.key}: the quote is not in the clause. "

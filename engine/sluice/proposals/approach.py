@@ -5,6 +5,7 @@ import tomllib
 from collections import Counter
 from collections.abc import Callable
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -19,14 +20,15 @@ from pydantic import (
 
 from okf_tools.errors import BadInput
 from sluice.models import Model, OneOrMore
-from sluice.proposals.measure import Lever
+from sluice.proposals.measure import LARGEST, Lever
 from sluice_gate.layout import FORMAT, require_format
 
 MAX_BYTES = 5_000_000
 MAX_APPROACHES = 5_000
 MAX_CHANGES = 500
 
-Number = Annotated[Decimal, Field(ge=0, lt=10**15)]
+Signed = Annotated[Decimal, Field(gt=-LARGEST, lt=LARGEST, decimal_places=24)]
+Number = Annotated[Signed, Field(ge=0)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=5_000)]
 AnyCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
@@ -40,6 +42,10 @@ def _three(values: tuple[Decimal, ...]) -> tuple[Decimal, ...]:
 
 Values = Annotated[OneOrMore[Number], AfterValidator(_three)]
 """Low, likely and high. One value stands for all three."""
+Percents = Annotated[
+    OneOrMore[Annotated[Number, BeforeValidator(lambda value: str(value).rstrip(" %"))]],
+    AfterValidator(_three),
+]
 
 _ON_A_LINE = {"line", "code", "quantity", "unit_price"}
 _AN_AMOUNT = {"label", "cost", "saving", "year", "account"}
@@ -59,9 +65,9 @@ class StatedChange(Model):
     lever: Annotated[Lever, AnyCase]
     line: Annotated[Name, WithJsonSchema({"type": ["string", "integer"]})] | None = None
     code: Name | None = None
-    quantity: Decimal | None = None
-    unit_price: Decimal | None = None
-    percent: Values | None = None
+    quantity: Signed | None = None
+    unit_price: Signed | None = None
+    percent: Percents | None = None
     item: Name | None = None
     price: Values | None = None
     factor: Annotated[Number, Field(gt=0)] | None = None
@@ -111,7 +117,7 @@ class OutsideProposal(Approach):
 class Mandate(Model):
     format: int = FORMAT
     objective: str = ""
-    approach: Annotated[tuple[Approach, ...], Field(max_length=MAX_APPROACHES)] = ()
+    approach: Annotated[OneOrMore[Approach], Field(max_length=MAX_APPROACHES)] = ()
 
     @model_validator(mode="after")
     def _names_agree(self) -> Self:
@@ -133,7 +139,14 @@ class Mandate(Model):
 
 def load_outside(path: Path) -> object:
     """An outside proposal, unchecked: its shape is the validator's first stage."""
-    return load_file(path, json.loads, "JSON")
+    return load_file(path, partial(json.loads, object_pairs_hook=_each_key_once), "JSON")
+
+
+def _each_key_once(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    for key, count in Counter(key for key, _ in pairs).most_common(1):
+        if count > 1:
+            raise ValueError(f"`{key}` is given twice")
+    return dict(pairs)
 
 
 def load_file(path: Path, parse: Callable[..., Any], language: str) -> Any:
@@ -144,5 +157,5 @@ def load_file(path: Path, parse: Callable[..., Any], language: str) -> Any:
         return parse(path.read_text(encoding="utf-8-sig"), parse_float=Decimal)
     except UnicodeDecodeError:
         raise BadInput(f"{path} is not UTF-8. Save it as UTF-8.") from None
-    except (ValueError, RecursionError) as error:
+    except (ValueError, ArithmeticError, RecursionError) as error:
         raise BadInput(f"{path} is not valid {language}: {error}.") from None

@@ -7,7 +7,7 @@ from sluice.knowledge.methods import Method
 from sluice.knowledge.wiki import Wiki
 from sluice.proposals import citations, ranges
 from sluice.proposals.approach import Approach, StatedChange
-from sluice.proposals.measure import Change, Citation, Learned, Measure, Note
+from sluice.proposals.measure import AMOUNT_LEVERS, Change, Citation, Learned, Measure, Note
 from sluice.proposals.wording import name
 from sluice_gate.schedule import Line
 
@@ -27,7 +27,9 @@ def draft(
     cut = ranges.shifted(method, learned) if method else ranges.ASSUMED_CUT
     changes = [ranges.resolve(change, cut, wiki) for change in stated]
     changes, corrections = _corrected(changes, approach, wiki)
-    if method and changes and not approach.change:
+    # An expert who gives a bare figure, or the costs too, is taken at their word.
+    follows = from_method or approach.method or not approach.change
+    if method and changes and follows and not any(c.lever in AMOUNT_LEVERS for c in changes):
         changes += ranges.method_costs(method, changes, wiki)
 
     if citation is None and not any(change.lever == "reprice" for change in stated):
@@ -43,7 +45,7 @@ def draft(
         notes=tuple(dict.fromkeys([*corrections, *_notes(approach, lines, wiki)])),
         drawbacks=approach.drawbacks or (method.drawbacks if method else ""),
         verification=approach.verification or (method.verification if method else ""),
-        doubt=_doubt(approach, lead, citation),
+        doubt=_doubt(approach, lead, wiki),
         candidates=() if changes else tuple("; ".join(map(name, g)) for g in lead.candidates),
     )
 
@@ -89,9 +91,9 @@ def _notes(approach: Approach, lines: Sequence[Line], wiki: Wiki) -> Iterable[No
             yield context.note
 
 
-def _doubt(approach: Approach, lead: Lead, citation: Citation | None) -> str | None:
+def _doubt(approach: Approach, lead: Lead, wiki: Wiki) -> str | None:
     if not (approach.change or lead.lines):
         return lead.doubt or "Nothing in the schedule fits this approach."
-    if approach.requirement and citation is None:
+    if approach.requirement and not wiki.requirements_named(approach.requirement):
         return f"The bundle has no requirement {approach.requirement}. Check the ref, or import it."
     return None

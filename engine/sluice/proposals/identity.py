@@ -3,6 +3,7 @@
 import hashlib
 import json
 import posixpath
+import re
 from collections.abc import Iterable
 
 from sluice.proposals.measure import AMOUNT_LEVERS, Change, Measure
@@ -20,9 +21,7 @@ def measure_id(project: str, measure: Measure) -> str:
     """Covers lines, levers, targets and what an expert stated, but no figure that Sluice found."""
     if not measure.changes:
         return fingerprint([project, measure.text])[:12]
-    changes = sorted(
-        filter(None, (_identity(change, measure.method) for change in measure.changes))
-    )
+    changes = sorted(filter(None, (_identity(change, measure) for change in measure.changes)))
     return fingerprint([project, changes, measure.uses])[:12]
 
 
@@ -40,13 +39,26 @@ def figures(change: Change) -> list[object]:
     return [change.lever, change.line, spread, change.factor, change.part, *timing]
 
 
-def _identity(change: Change, method: str | None) -> str | None:
+def wording_of(measure: Measure) -> str:
+    return " ".join(re.findall(r"\w+", measure.text.casefold()))
+
+
+def _identity(change: Change, measure: Measure) -> str | None:
     by_expert = change.range and change.range.basis == "expert" and change.lever != "remove"
     if change.lever in AMOUNT_LEVERS and not by_expert:
         return None  # a method's costs follow from the lines: editing them makes no new measure
     named = change.line or (change.stated and change.stated.code)
     stated = figures(change) if by_expert else [change.factor, change.part]
-    # A cut has no target but its method: a thinner base is not a base of recycled stone.
-    by_method = change.lever == "reduce" and not by_expert
-    target = posixpath.basename(method or "") if by_method else change.target
-    return fingerprint([change.lever, named, target, stated])
+    return fingerprint([change.lever, named, change.target or _idea(change, measure), stated])
+
+
+def _idea(change: Change, measure: Measure) -> str:
+    """The target of a change that has none of its own, unless stated figures on a line say it all.
+
+    A thinner base is not a base of recycled stone, though both reduce the same line.
+    """
+    corrected = any(note.kind == "correction" for note in measure.notes)
+    stated = change.range and change.range.basis == "expert" and not corrected
+    if (change.lever == "reduce" and not stated) or not any(c.line for c in measure.changes):
+        return posixpath.basename(measure.method or "") or wording_of(measure)
+    return ""

@@ -11,6 +11,8 @@ Lever = Literal["reduce", "remove", "substitute", "reprice", "add", "recur"]
 Basis = Literal["history", "method", "expert", "assumed"]
 Kind = Literal["design", "price"]
 
+LARGEST = 10**15
+
 AMOUNT_LEVERS = ("add", "recur")
 """These stand beside the schedule. Every other lever changes a line."""
 
@@ -31,6 +33,8 @@ class Range(Model):
     def _ordered(self) -> Self:
         if not self.low <= self.likely <= self.high:
             raise ValueError("give the range in the order low, likely, high")
+        if max(-self.low, self.high) >= LARGEST:
+            raise ValueError("this is too large to be meant")
         return self
 
 

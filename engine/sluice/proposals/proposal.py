@@ -89,6 +89,8 @@ class Judged(Model):
     human: bool = True
     rationale: str
     run: str
+    saving: Decimal | None = None
+    """The figure that the expert judged or gave. Later changes of terms do not move it."""
     scale: Decimal = Decimal(1)
     """What an adjustment multiplies the whole distribution by. `saving` includes it."""
 

@@ -70,16 +70,22 @@ def _amount(stated: StatedChange) -> Change:
 def _substitution(change: Change, stated: StatedChange, line: Line, wiki: Wiki) -> Change:
     name, factor = stated.item or "", stated.factor or Decimal(1)
     change = change.replace(target=name, factor=factor, part=stated.part or HUNDRED)
-    item = next((i for i in wiki.prices.items() if name in (i.code, i.description)), None)
+    wanted = name.casefold()
+    item = next(
+        (i for i in wiki.prices.items() if wanted in (i.code.casefold(), i.description.casefold())),
+        None,
+    )
     if not (name and item and line.quantity):
         return change
     # Only a stated factor lets the substitute be measured in another unit.
     unit = item.unit if stated.factor else line.unit
-    value, evidence = wiki.prices.price_of(name, unit, line.quantity * factor, wiki.project.id) or (
+    value, evidence = wiki.prices.price_of(
+        item.code or item.description, unit, line.quantity * factor, wiki.project.id
+    ) or (
         None,
         None,
     )
-    description = item.description if name == item.code else ""
+    description = "" if wanted == item.description.casefold() else item.description
     return change.replace(range=value, evidence=evidence, target_description=description)
 
 
@@ -101,7 +107,7 @@ def shifted(method: Method, learned: Learned | None) -> Range:
     if learned is None:
         return value
     low, likely, high = (
-        min(round(end * learned.factor, 2), method.cap or HUNDRED)
+        min(round(end * learned.factor, 2), HUNDRED if method.cap is None else method.cap)
         for end in (value.low, value.likely, value.high)
     )
     moved = f"Moved by {learned.factor - 1:+.0%} after verdicts {', '.join(learned.verdicts)}."

@@ -6,12 +6,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
+from itertools import product
 from typing import Self
 
+from sluice.knowledge.feedback import page_name
+from sluice.knowledge.wiki import Wiki
+from sluice.proposals.identity import wording_of
 from sluice.proposals.proposal import Earlier, Proposal
 from sluice.review.standing import Ruling
 from sluice_gate.schedule import Line
-from sluice_gate.verdict import Verdict
+from sluice_gate.verdict import APPROVALS, Verdict
 
 MOST_RECALLED = 3
 """For each candidate, so that a prompt does not grow with the record."""
@@ -52,13 +56,29 @@ class Memory:
     """This project's own verdicts, oldest first. Only these set a figure or hold back a draft."""
     precedents: Sequence[Precedent] = ()
 
-    def binding(self, measure_id: str, schedule: Mapping[str, Line]) -> Ruling | None:
-        """The verdict on this very measure, while its lines are as the expert saw them."""
+    def binding(self, measure_id: str, wiki: Wiki) -> Ruling | None:
+        """The verdict on this very measure, while its lines and currency are as the expert saw."""
         ruling = self.standing.get(measure_id)
-        unchanged = ruling and all(
-            schedule.get(line.line) == line for line in ruling.proposal.lines
-        )
+        if ruling is None or ruling.verdict.meta.get("currency") != wiki.project.money.code:
+            return None
+        unchanged = all(wiki.schedule.get(line.line) == line for line in ruling.proposal.lines)
         return ruling if unchanged else None
+
+    @cached_property
+    def superseded(self) -> Mapping[str, Ruling]:
+        """Approvals whose idea a later review approved again on one of their lines, with that one.
+
+        Two measures are one idea when they have the same method or the same words.
+        """
+        latest: dict[tuple[str, str], Ruling] = {}
+        found = {}
+        for ruling in reversed([r for r in self.standing.values() if r.decision in APPROVALS]):
+            seen = ruling.proposal
+            ideas = filter(None, (page_name(seen.method or ""), wording_of(seen)))
+            for place in product(ideas, [line.line for line in seen.lines] or [""]):
+                if latest.setdefault(place, ruling).run != ruling.run:
+                    found[ruling.id] = latest[place]
+        return found
 
     def similar(self, lines: Iterable[Line], method: str | None, own: str = "") -> list[Earlier]:
         """Verdicts on this measure, its lines, items or method: closest first, then latest."""

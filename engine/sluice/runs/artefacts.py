@@ -66,7 +66,14 @@ class Row(Model):
     approach: str
     text: str
     status: Literal[
-        "proposed", "same measure", "withdrawn", "out of scope", "over the limit", "not reached"
+        "proposed",
+        "same measure",
+        "withdrawn",
+        "superseded",
+        "stale",
+        "out of scope",
+        "over the limit",
+        "not reached",
     ]
     proposal: str | None = None
     outcome: Outcome | None = None

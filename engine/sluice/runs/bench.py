@@ -19,6 +19,7 @@ from sluice.recall.memory import Memory
 from sluice.review.standing import Ruling
 from sluice.runs.artefacts import Stop
 from sluice.validator.judging import judge
+from sluice.validator.support import Support
 from sluice_gate.schedule import Line
 from sluice_gate.verdict import APPROVALS
 
@@ -84,16 +85,44 @@ class Bench:
 
     def settle(self, measure: Measure, checker: Judgement = NOT_RUN) -> Proposal:
         """Judge a measure. A standing verdict on it outranks the checker and the ranges."""
-        ruling = self.memory.binding(measure_id(self.wiki.project.id, measure), self.wiki.schedule)
-        if ruling:
-            seen = ruling.proposal
-            measure, checker = measure.replace(changes=seen.changes, learned=seen.learned), NOT_RUN
-        proposal = judge(measure, self.wiki, self.proposer, checker)
+        ruling = self.memory.binding(measure_id(self.wiki.project.id, measure), self.wiki)
+        proposal = (
+            self._as_ruled(measure, ruling)
+            if ruling
+            else judge(measure, self.wiki, self.proposer, checker)
+        )
         earlier = self.memory.similar(proposal.lines, proposal.method, proposal.id)
         taught = proposal.learned.verdicts if proposal.learned else ()
         recalled = tuple(dict.fromkeys([*(verdict.id for verdict in earlier), *taught]))
-        proposal = proposal.replace(earlier=tuple(earlier), recalled=recalled)
-        return ruled(proposal, ruling, self.wiki.project.money) if ruling else proposal
+        return proposal.replace(earlier=tuple(earlier), recalled=recalled)
+
+    def _as_ruled(self, measure: Measure, ruling: Ruling) -> Proposal:
+        """On the ranges that the expert saw, under today's terms and rules."""
+        seen = ruling.proposal
+        constraints = {
+            "excludes": seen.excludes + measure.excludes,
+            "requires": seen.requires + measure.requires,
+        }
+        # However it is put now, it stands on the clause that it was judged on, while that holds.
+        for put in (
+            seen.replace(approach=measure.approach, text=measure.text, notes=measure.notes),
+            measure,
+        ):
+            put = put.replace(changes=seen.changes, learned=seen.learned, **constraints)
+            proposal = judge(put, self.wiki, self.proposer, NOT_RUN).replace(id=seen.id)
+            if proposal.outcome == "validated":
+                break
+        proposal = ruled(proposal, ruling, self.wiki.project.money)
+        if proposal.outcome == "validated" and ruling.adjusted_saving:
+            support = Support(proposal, self.wiki).judge(
+                proposal.saving
+            )  # a rule may set a minimum
+            if support.result == "rejected":
+                judgements = proposal.judgements.replace(support=support)
+                return proposal.replace(
+                    outcome="rejected", reason=support.reason, judgements=judgements
+                )
+        return proposal
 
 
 def ruled(proposal: Proposal, ruling: Ruling, money: Currency) -> Proposal:
@@ -104,6 +133,8 @@ def ruled(proposal: Proposal, ruling: Ruling, money: Currency) -> Proposal:
         human=ruling.human,
         rationale=ruling.rationale,
         run=ruling.run,
+        saving=ruling.adjusted_saving
+        or (ruling.proposal.saving and ruling.proposal.saving.nominal),
     )
     if judged.decision == "rejected":
         reason = f"Rejected by {judged.by}: {ruling.rationale}"

@@ -6,8 +6,11 @@ from dataclasses import dataclass, replace
 from okf_tools.errors import BadInput
 from sluice.grounding.lead import Lead
 from sluice.knowledge.feedback import page_name
+from sluice.knowledge.methods import Method
 from sluice.knowledge.wiki import Wiki
+from sluice.models import refuse_near_miss
 from sluice.proposals.approach import Approach, Mandate, StatedChange
+from sluice.proposals.measure import AMOUNT_LEVERS
 from sluice.proposals.proposal import Proposal
 from sluice.proposals.ranges import line_of
 from sluice.recall.memory import standing_of
@@ -38,11 +41,7 @@ def plan(bench: Bench, mandate: Mandate | None, max_proposals: int | None) -> Pl
         ]
         briefs += [each for each, _ in _ranked(filter(None, found), bench)]
 
-    withdrawals = {page.approach: page for page in wiki.feedback("withdrawal")}
-    for approach in (each.approach for each in briefs):
-        if page := withdrawals.get(approach.id):
-            reason = f"Withdrawn by {page.author}: {page.text}"
-            set_aside[approach.id] = row(approach, status="withdrawn", reason=reason)
+    set_aside |= {gone.approach: gone for b in briefs if (gone := withdrawn(b.approach, wiki))}
     if max_proposals:
         ranked = _ranked((each for each in briefs if each.approach.id not in set_aside), bench)
         for each in [each for each, proposal in ranked if not proposal.judged][max_proposals:]:
@@ -63,20 +62,38 @@ def stated_approaches(wiki: Wiki, mandate: Mandate | None) -> list[Approach]:
     return list(approaches.values())
 
 
+def withdrawn(approach: Approach, wiki: Wiki, formerly: str = "") -> Row | None:
+    for page in wiki.feedback("withdrawal"):
+        if page.approach in (approach.id, formerly) and page.about in (None, approach.text):
+            return row(
+                approach, status="withdrawn", reason=f"Withdrawn by {page.author}: {page.text}"
+            )
+    return None
+
+
 def brief(approach: Approach, wiki: Wiki) -> Brief:
+    for name in approach.uses:
+        refuse_near_miss(name, wiki.project.limits, f"{approach.id}, uses")
     method = wiki.method_named(approach.method) if approach.method else None
-    if not approach.change:
-        lead = wiki.finder.approach(approach.text)
-        return Brief(approach, replace(lead, method=method, lever=method.lever) if method else lead)
+    return Brief(approach, (_stated if approach.change else _worded)(approach, method, wiki))
+
+
+def _worded(approach: Approach, method: Method | None, wiki: Wiki) -> Lead:
+    lead = wiki.finder.approach(approach.text)
+    if method is None:
+        return lead
+    if not lead.lines:
+        lead = next((found for found in wiki.finder.leads() if found.method == method), lead)
+    return replace(lead, text=approach.text, method=method, lever=method.lever)
+
+
+def _stated(approach: Approach, method: Method | None, wiki: Wiki) -> Lead:
     named = dict.fromkeys(line_of(change, wiki) for change in approach.change)
     lines = tuple(wiki.schedule[line] for line in named if line in wiki.schedule)
     if method is None and (found := wiki.finder.method_for(lines, approach.text)):
-        method = (
-            found
-            if all(c.lever in (found.lever, "add", "recur") for c in approach.change)
-            else None
-        )
-    return Brief(approach, Lead(approach.text, lines, method=method))
+        levers = {change.lever for change in approach.change}
+        method = found if levers <= {found.lever, *AMOUNT_LEVERS} else None
+    return Lead(approach.text, lines, method=method)
 
 
 def price_brief(line: Line) -> Brief:

@@ -3,6 +3,7 @@
 Every measure shares the common factor, so the samples of several can be added to give a package.
 """
 
+from collections.abc import Iterator
 from functools import cache
 from math import sqrt
 
@@ -30,11 +31,11 @@ def draw(flow: Cashflow, correlation: float) -> list[Samples]:
     decides only their order (a Latin hypercube).
     """
     seed = int(fingerprint([figures(change) for change in flow.changes])[:16], 16)
-    own = _normal_scores(seed, len(flow.changes))
-    scores = sqrt(correlation) * _common_factor() + sqrt(1 - correlation) * own
+    common = sqrt(correlation) * _common_factor()
+    scores = (common + sqrt(1 - correlation) * own for own in _normal_scores(seed))
     return [
         quantile(value, _CHANCES)[:: 1 if effect.slope >= 0 else -1][_ranks(row)]
-        for value, effect, row in zip(flow.ranges, flow.effects, scores, strict=True)
+        for value, effect, row in zip(flow.ranges, flow.effects, scores, strict=False)
     ]
 
 
@@ -99,9 +100,11 @@ def drivers(flow: Cashflow, values: list[Samples], net: Samples) -> list[Driver]
 
 @cache
 def _common_factor() -> Samples:
-    return _normal_scores(0, 1)
+    return next(_normal_scores(0))
 
 
-def _normal_scores(seed: int, rows: int) -> Samples:
+def _normal_scores(seed: int) -> Iterator[Samples]:
     # RandomState's stream is frozen across numpy releases; Generator's is not.
-    return np.random.RandomState(np.random.PCG64(seed)).standard_normal((rows, _HALF))
+    source = np.random.RandomState(np.random.PCG64(seed))
+    while True:
+        yield source.standard_normal(_HALF)

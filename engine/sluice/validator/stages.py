@@ -8,7 +8,7 @@ from functools import cached_property
 import pulp
 
 from sluice.knowledge.project import Project
-from sluice.proposals.measure import AMOUNT_LEVERS, Change, Measure
+from sluice.proposals.measure import AMOUNT_LEVERS, LARGEST, Change, Measure
 from sluice.proposals.proposal import Economics, Judgement, Saving
 from sluice.proposals.wording import amount, name, number
 from sluice.validator import simulation
@@ -95,6 +95,8 @@ def stated_figures(case: Case) -> str | None:
 def caps(case: Case) -> str | None:
     """At the top of its ranges, the measure asks no more than its lines can give."""
     flow = case.flow
+    if reason := _out_of_scale(case):
+        return reason
     cuts = [
         (cut.line, max(float(cut.base + cut.slope * end) for end in (value.low, value.high)) * 100)
         for cut, value in zip(flow.effects, flow.ranges, strict=True)
@@ -103,13 +105,31 @@ def caps(case: Case) -> str | None:
     replaced = [c.line for c in case.on_lines if c.lever in ("substitute", "reprice")]
     if twice := next((line for line in replaced if line and replaced.count(line) > 1), None):
         return f"Two changes give {name(case.schedule[twice])} a new price. Keep one."
-    for line, (asked, most) in _most_given(cuts, float(case.cap or HUNDRED)).items():
+    cap = HUNDRED if case.cap is None else case.cap
+    for line, (asked, most) in _most_given(cuts, float(cap)).items():
         if asked > most + 1e-6:
-            limit = f"the method {case.measure.method} allows" if case.cap else "a line can give"
+            limit = (
+                f"the method {case.measure.method} allows" if cap < HUNDRED else "a line can give"
+            )
             return (
                 f"The changes take up to {asked:.4g}% of {name(case.schedule[line])}, "
                 f"but {limit} at most {most:.4g}%. Lower the range."
             )
+    return None
+
+
+def _out_of_scale(case: Case) -> str | None:
+    flow = case.flow
+    highs = [value.high for value in flow.ranges]
+    if gain := sum(max(payment.now, 0) * high for _, payment, high in flow.payments(highs)):
+        whole = case.project.money.total(line.amount for line in case.schedule.values())
+        if gain > whole:
+            return f"A one-off saving cannot be more than the whole schedule, {amount(whole)}."
+    weights = (
+        flow.amounts[e.line] * e.slope if isinstance(e, Cut) else e.slope for e in flow.effects
+    )
+    if any(abs(weight * high) >= LARGEST for weight, high in zip(weights, highs, strict=True)):
+        return "A change comes to more than any project costs. Check its figures and escalation."
     return None
 
 

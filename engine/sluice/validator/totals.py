@@ -69,7 +69,7 @@ def total(proposals: Sequence[Proposal], project: Project, correlation: float) -
         net += scale * flow.net(values)
         if shared.keys() & flow.amounts.keys():
             for line, part in flow.saved(values, float).items():
-                cuts[line].append(np.minimum(scale * part, 1))
+                cuts[line].append(min(scale, 1) * part)
     net -= sum(float(amount) * _twice(cuts[line]) for line, amount in shared.items())
 
     nominal = nominal_of(proposals, project)
@@ -108,12 +108,13 @@ def _shared_lines(proposals: Sequence[Proposal]) -> Mapping[str, Decimal]:
 
 
 def _likely_cuts(proposals: Sequence[Proposal]) -> Mapping[str, list[Decimal]]:
+    """A saving adjusted down is a smaller cut. One adjusted up may only cost less to make."""
     cuts: dict[str, list[Decimal]] = defaultdict(list)
     for proposal in proposals:
         for line in proposal.lines:
             if proposal.economics and line.amount:
                 part = 1 - proposal.economics.after[line.line] / line.amount
-                cuts[line.line].append(min(_scale(proposal) * part, ONE))
+                cuts[line.line].append(min(_scale(proposal), ONE) * part)
     return cuts
 
 
