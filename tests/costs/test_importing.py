@@ -2,8 +2,10 @@ import shutil
 
 import pytest
 
-from okf_tools.bundle import Folder
+from okf_tools.bundle import Folder, Snapshot
+from okf_tools.git import Repo
 from sluice.costs import history
+from sluice.prices import store
 from sluice_gate import schedule
 
 BID = "Code,Description,Qty,Rate\nA,Wall,2,10\nA,Wall,3,10\nB,Roof,1,5\n"
@@ -87,6 +89,13 @@ def test_lines_keep_their_identity_and_no_number_is_given_twice(bundle, bring):
     assert lines(bundle) == {"4": ("Door", 1), "1": ("Wall", 2), "2": ("Wall", 4)}
 
 
+def test_namesakes_keep_their_identity_by_their_unit_or_price(bundle, bring):
+    header = "Description,Unit,Qty,Rate\n"
+    bring("schedule", header + "Pipe,m,2,10\nPipe,ea,3,20\nWall,m2,4,30\nWall,m2,5,40\n")
+    bring("schedule", header + "Wall,m2,9,40\nDoor,ea,1,7\nPipe,ea,8,21\nPipe,m,7,11\n")
+    assert lines(bundle) == {"4": ("Wall", 9), "5": ("Door", 1), "2": ("Pipe", 8), "1": ("Pipe", 7)}
+
+
 def test_a_renumbering_is_told_and_can_be_undone(bundle, bring):
     bring("schedule", "Line,Description,Qty,Rate\n1,Wall,2,10\n2,Roof,1,5\n")
     longer = "Line,Description,Qty,Rate\n1,Door,1,7\n2,Wall,2,10\n3,Roof,1,5\n"
@@ -125,14 +134,64 @@ def test_a_file_under_another_name_or_date_is_not_counted_again(bundle, bring):
     assert [price.date for price in prices(bundle)] == ["2023"] * 3
 
 
+def test_a_file_that_is_saved_anew_or_has_grown_is_not_counted_again(bundle, bring):
+    bring("prices", PRICES, name="2024-01-05.csv")
+    bring("prices", PRICES.replace(",", ";"), name="copy 2025-02-01.csv")
+    bring("prices", PRICES + "Roof,m2,1,5,1\n", name="grown.csv")
+    assert [price.date for price in prices(bundle)] == ["2024-01-05"] * 3 + [""]
+
+
+def test_next_years_price_list_is_new_though_most_prices_stay(bundle, bring):
+    bring("prices", "Item,Rate\nWall,5\nRoof,6\nDoor,7\n", name="2024-01-05.csv")
+    bring("prices", "Item,Rate\nWall,5\nRoof,6\nDoor,8\n", name="2025-01-05.csv")
+    assert len(prices(bundle)) == 6
+
+
 def test_replace_starts_the_history_again(bundle, bring):
     bring("prices", PRICES)
     bring("prices", "Description,Rate\nRoof,5\n", "--replace")
     assert [price.description for price in prices(bundle)] == ["Roof"]
 
 
-def test_another_currency_is_never_taken_in_silence(bring):
-    assert "currency is USD" in bring("prices", "Description,Rate\nRoof,€5\n", code=2).err
-    told = bring("schedule", "Description,Amount\nRoof,€5\n", "--json").json
-    assert "currency is USD" in told["warnings"][0]
-    assert "in €, not converted" in told["reconciliation"]
+def currency(bundle):
+    return Folder(bundle).concept("project.md").meta["currency"]
+
+
+def test_the_first_costs_set_the_currency_and_later_ones_must_keep_to_it(bundle, bring):
+    euros = "Description,Qty,Rate\nRoof,2,€5\n"
+    assert "becomes EUR" in bring("schedule", euros, "--dry-run").out
+    assert currency(bundle) == "USD"
+    assert "10.00 EUR" in bring("schedule", euros).out
+    assert currency(bundle) == "EUR"
+    for what in ("schedule", "prices"):
+        assert (
+            "Convert the file's prices to EUR" in bring(what, euros.replace("€", "£"), code=2).err
+        )
+
+
+@pytest.mark.parametrize(
+    ("table", "told"),
+    [
+        ("Beskrivelse;Beløp\nTak;kr 5,50\n", "5.50 NOK"),
+        ("Beskrivelse;Beløp\nTak;5,50\n", "5.50 NOK"),
+        ("Description,Amount (JPY)\nRoof,5.50\n", "6 JPY"),
+        ("Description,Amount\nRoof,kr 5\n", "could be DKK or ISK or NOK or SEK"),
+    ],
+)
+def test_a_first_schedule_is_never_labelled_with_another_currency(bring, table, told):
+    result = bring("schedule", table, "--dry-run", code=None)
+    assert told in result.out + result.err
+
+
+def test_the_first_prices_set_the_currency_if_they_agree(bundle, bring):
+    (bundle.parent / "other.csv").write_text("Description,Rate\nWall,£5\n")
+    assert "one currency" in bring("prices", "Item,Rate\nRoof,€5\n", "../other.csv", code=2).err
+    assert bring("prices", "Item,Rate\nRoof,€5\n", "--json").json["new_currency"] == "EUR"
+    assert currency(bundle) == "EUR"
+
+
+def test_a_large_history_is_cached_for_the_first_run(bundle, bring, monkeypatch):
+    monkeypatch.setattr(store, "WORTH_KEEPING", 1)
+    bring("prices", PRICES)
+    monkeypatch.delattr(history, "columns")
+    assert len(store.load([Snapshot.at(Repo(bundle), "wiki")]).rows) == 3

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from okf_tools.errors import BadInput
+from sluice.decoding import decoded
 from sluice.tables import Choices, cells, read_prices, read_schedule, schedules, vocabulary
 from sluice.tables.numbers import figure
 
@@ -104,6 +105,38 @@ def test_a_formula_that_failed_is_named(tmp_path):
         sheet.write_formula("D3", "=1/0", None, "#DIV/0!")
     with pytest.raises(BadInput, match="row 3, column D: '#DIV/0!'"):
         read_schedule(path)
+
+
+@pytest.mark.parametrize(
+    ("shown", "codes"),
+    [
+        ('#,##0.00\\ "€"', {"EUR"}),
+        ("[$£-809]#,##0.00;[Red]-0", {"GBP"}),
+        ('_-"NOK"\\ * #,##0.00_-', {"NOK"}),
+        ("[$-409]#,##0.00_ _€", set()),
+    ],
+)
+def test_a_number_format_shows_the_currency(tmp_path, shown, codes):
+    with xlsxwriter.Workbook(path := tmp_path / "bid.xlsx") as book:
+        book.add_worksheet("Cover")
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, HEADER)
+        sheet.write_row(1, 0, ["A", "Wall", 2])
+        sheet.write("D2", 10, book.add_format({"num_format": shown}))
+        sheet.write("F1", "Exchange")
+        sheet.write("F2", 11, book.add_format({"num_format": '0 "CHF"'}))
+    assert read_schedule(path).currency.codes == codes
+
+
+def test_a_portfolio_in_another_currency_is_refused(tmp_path):
+    (tmp_path / "bid.csv").write_text("Project,Description,Amount\nA,Wall,€5\n")
+    with pytest.raises(BadInput, match="--currency EUR"):
+        schedules.read_schedules(tmp_path / "bid.csv", "Project")
+
+
+@given(st.text("ab 1;\n#é€øå²½–“≥日🙂", max_size=8), st.sampled_from(["utf-8", "utf-8-sig"]))
+def test_short_unicode_is_never_garbled(said, encoding):
+    assert decoded(said.encode(encoding)) == said
 
 
 def test_a_workbooks_dates_need_no_order(tmp_path):

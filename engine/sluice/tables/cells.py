@@ -6,13 +6,12 @@ import re
 import sys
 import zipfile
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
 from python_calamine import (
     CalamineError,
     CalamineWorkbook,
@@ -22,6 +21,8 @@ from python_calamine import (
 )
 
 from okf_tools.errors import BadInput
+from sluice.decoding import decoded
+from sluice.tables.formats import shown_beside
 
 MAX_BYTES = 250_000_000
 MAX_UNPACKED_BYTES = 1_000_000_000
@@ -32,7 +33,7 @@ Cell = Any
 """Text; from a workbook also a number, a date or a truth value."""
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_WEB_PAGE = re.compile(r"\s*<(!doctype|html|table|meta|head|\?xml)\b", re.IGNORECASE)
 _FORMATS = "Save the table as CSV, TSV, XLSX, XLS, ODS or Markdown."
 _INVISIBLE = re.compile(
     "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]|_x000D_"
@@ -49,6 +50,8 @@ class Sheet:
     rows: list[list[Cell]]
     hidden: bool = False
     delimiter: str = ""
+    formats: dict[str, str] = field(default_factory=dict)
+    """What a number format shows beside the figures, by column letter."""
 
     def place(self, row: int | None = None) -> str:
         parts = self.file, self.name and f"sheet {self.name!r}", row and f"row {row}"
@@ -85,11 +88,11 @@ def load(path: Path) -> bytes:
 def sheets(file: str, data: bytes) -> list[Sheet]:
     if data.startswith(_WORKBOOKS):
         return _workbook(file, data)
-    # With next to nothing sampled, the first encoding that can read every byte wins.
-    decoded = from_bytes(data, steps=1, chunk_size=1, cp_isolation=_ENCODINGS).best()
-    if decoded is None or data.startswith(b"%PDF") or "\0" in str(decoded):
+    content = decoded(data)
+    if content is None or data.startswith(b"%PDF"):
         raise BadInput(f"{file} is neither a workbook nor text in UTF-8. {_FORMATS}")
-    content = str(decoded)
+    if _WEB_PAGE.match(content):
+        raise BadInput(f"{file} is HTML or XML inside. Open it in a spreadsheet. {_FORMATS}")
     _limit(file, max(content.count("\n"), content.count("\r")), MAX_ROWS, "rows")
     if file.lower().endswith((".md", ".markdown")):
         return [Sheet(file, "", [_markdown_row(line) for line in re.split(r"\r\n?|\n", content)])]
@@ -105,25 +108,25 @@ def _limit(file: str, size: int, limit: int, what: str) -> None:
 def _workbook(file: str, data: bytes) -> list[Sheet]:
     found = []
     try:
-        if data.startswith(b"PK"):
-            parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
-            unpacked = sum(part.file_size for part in parts)
-            _limit(file, unpacked, MAX_UNPACKED_BYTES, "bytes once unpacked")
+        archive = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
+        unpacked = sum(part.file_size for part in archive.infolist()) if archive else 0
+        _limit(file, unpacked, MAX_UNPACKED_BYTES, "bytes once unpacked")
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        for about in book.sheets_metadata:
-            if about.typ == SheetTypeEnum.WorkSheet:
-                sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
-                last_row, last_column = sheet.end or (0, 0)
-                _limit(file, (last_row + 1) * (last_column + 1), MAX_CELLS, "cells in one sheet")
-                rows = list(
-                    map(_spelt, sheet.to_python(skip_empty_area=False, preserve_errors=True))
-                )
-                found.append(
-                    Sheet(file, about.name, rows, about.visible != SheetVisibleEnum.Visible)
-                )
+        names = [about for about in book.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet]
+        formats = shown_beside(archive, [about.name for about in names]) if archive else {}
+        for about in names:
+            rows, hidden = _cells(file, book, about.name), about.visible != SheetVisibleEnum.Visible
+            found.append(Sheet(file, about.name, rows, hidden, formats=formats.get(about.name, {})))
     except (CalamineError, zipfile.BadZipFile) as error:
         raise BadInput(f"{file} cannot be opened as a workbook ({error}). {_FORMATS}") from None
     return found
+
+
+def _cells(file: str, book: CalamineWorkbook, name: str) -> list[list[Cell]]:
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    last_row, last_column = sheet.end or (0, 0)
+    _limit(file, (last_row + 1) * (last_column + 1), MAX_CELLS, "cells in one sheet")
+    return list(map(_spelt, sheet.to_python(skip_empty_area=False, preserve_errors=True)))
 
 
 def _spelt(row: list[Cell]) -> list[Cell]:

@@ -8,7 +8,7 @@ from itertools import islice
 from okf_tools.errors import BadInput
 from sluice.tables.cells import Cell, letter, text
 from sluice.tables.layout import Table
-from sluice.tables.numbers import Figure, currencies, figure
+from sluice.tables.numbers import Figure, figure
 from sluice.tables.reconciliation import agrees
 
 _PRODUCT = ("quantity", "unit_price", "amount")
@@ -21,7 +21,7 @@ class Figures:
     values: dict[str, list[Decimal | None]]
     """By role. None stands for an empty cell, and for text."""
     signs: set[str]
-    """The currency signs that the cells carry."""
+    """The currency signs that the prices carry."""
 
 
 def figures(table: Table, columns: Mapping[str, int | None], decimal: str | None) -> Figures:
@@ -48,7 +48,8 @@ def figures(table: Table, columns: Mapping[str, int | None], decimal: str | None
     values = {role: _values(cells[role], read[role], settled[role]) for role in cells}
     if decimal:
         _refuse_other_notation(table, columns, read, decimal)
-    signs = {f.currency for each in read.values() for f in each.values() if f and f.currency}
+    priced = (f for role, each in read.items() if role != "quantity" for f in each.values())
+    signs = {f.currency for f in priced if f and f.currency}
     return Figures(values, signs)
 
 
@@ -108,13 +109,3 @@ def _refuse_other_notation(
             f"{table.sheet.place(table.numbers[at])}: {text(cell)!r} cannot be read with "
             f"--decimal {decimal}. Leave the flag out."
         )
-
-
-def currency(table: Table, signs: set[str]) -> str:
-    """The one currency that these signs stand for, or "" where there are none."""
-    if signs and not set.intersection(*map(currencies, signs)):
-        raise BadInput(
-            f"{table.sheet.place()} mixes currencies: {' and '.join(sorted(signs))}. "
-            "Convert the prices to the project's currency."
-        )
-    return max(sorted(signs), key=len, default="")

@@ -55,6 +55,12 @@ def projects_of(part: Part, source: Source) -> list[str]:
     return [names[0][:80]] * (len(part.table.sheet.rows) + 1)
 
 
+def is_dated(part: Part, source: Source) -> bool:
+    titles = (*_beside(source, "date"), *_titles(part))
+    stated = (set(dates.within(title).values()) for title in titles)
+    return "date" in part.columns.roles or any(len(days) == 1 for days in stated)
+
+
 def dates_of(
     part: Part, priced: Iterable[int], source: Source, choices: Choices, report: Reconciliation
 ) -> list[str]:

@@ -16,6 +16,7 @@ _CURRENCIES = {
     "€": "EUR",
     "£": "GBP",
     "₹": "INR",
+    "RS": "INR PKR LKR NPR MUR",
     "US$": "USD",
     "C$": "CAD",
     "CA$": "CAD",
@@ -25,7 +26,9 @@ _CURRENCIES = {
     "R$": "BRL",
 }
 _CODES = " ".join([*_CURRENCIES.values(), "CHF ZAR PLN CZK"]).split()
-_SIGN = rf"(?i:kr\.|{'|'.join(map(re.escape, [*_CODES, *_CURRENCIES]))})"
+_NAMES = {"KRONER": "KR", "EURO": "EUR", "EUROS": "EUR", "R": "ZAR"}
+_RAND = r"R(?= \d.*[.,]\d\d$)"  # without its cents, "R 19" is more likely insulation
+_SIGN = rf"(?:(?i:kr\.|rs\.|{'|'.join(map(re.escape, [*_CODES, *_CURRENCIES]))})|{_RAND})"
 _FIGURE = re.compile(
     rf"(?P<before>[-+( ]*)(?:(?P<sign>{_SIGN})(?P<between>[-+( ]*))?"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?)(?P<power>[eE][-+]?\d\d?)?(?:[.,]-{1,2}|\.)?"
@@ -77,20 +80,31 @@ def currencies(sign: str) -> set[str]:
     return set(_CURRENCIES.get(sign, sign).split())
 
 
+def sign(word: str) -> str:
+    """The one spelling of a currency's sign, code or name. Empty for any other word."""
+    found = _spelt(word)
+    return found if (len(word) > 1 and found in _CODES) or found in _CURRENCIES else ""
+
+
+def _spelt(typed: str) -> str:
+    found = typed.upper().rstrip(".")
+    return _NAMES.get(found, found)
+
+
 def figure(cell: Cell) -> Figure | None:
     """What the cell says as a number, or None where it is not one."""
     if type(cell) is not str:
         value = Decimal(f"{cell:.15g}") if type(cell) in (float, int) else None
         return Figure(value, value) if value is not None and abs(cell) < 10**MAX_DIGITS else None
     if common := _COMMON.fullmatch(cell):
-        sign, whole, pointed = common.groups()
+        dollar, whole, pointed = common.groups()
         value = Decimal(whole or pointed.replace(",", ""))
-        return Figure(value, value if whole else None, sign)
+        return Figure(value, value if whole else None, dollar)
     if len(cell) > 60:
         return None
     if not _DIGIT.search(cell):
         nil = _ACCOUNTANTS_ZERO.fullmatch(cell)
-        return nil and Figure(Decimal(0), Decimal(0), nil[1].upper().rstrip("."))
+        return nil and Figure(Decimal(0), Decimal(0), _spelt(nil[1]))
     found = _FIGURE.fullmatch(text(cell).translate(_LOOKALIKES))
     if not found:
         return None
@@ -101,8 +115,8 @@ def figure(cell: Cell) -> Figure | None:
     percent = found["unit"] == "%"
     power = "e-2" if percent else found["power"] or ""
     point, comma = (_value(minus, found["digits"], power, form) for form in _NOTATIONS.values())
-    sign = found["sign"] or ("" if percent else found["unit"]) or ""
-    return None if point is comma is None else Figure(point, comma, sign.upper().rstrip("."))
+    typed = found["sign"] or ("" if percent else found["unit"]) or ""
+    return None if point is comma is None else Figure(point, comma, _spelt(typed))
 
 
 def _value(minus: str, digits: str, power: str, notation: re.Pattern[str]) -> Decimal | None:

@@ -12,9 +12,10 @@ from sluice.costs.units import is_lump_sum
 from sluice.tables.bidders import listed_totals, offered, one_bidder
 from sluice.tables.checks import check_amounts, check_totals
 from sluice.tables.choices import Choices
+from sluice.tables.currency import Denomination
 from sluice.tables.figures import figures
 from sluice.tables.filters import matching
-from sluice.tables.lettings import dates_of, projects_of, roles_of
+from sluice.tables.lettings import dates_of, is_dated, projects_of, roles_of
 from sluice.tables.merged import filled
 from sluice.tables.offers import Offer
 from sluice.tables.outline import Kind
@@ -35,8 +36,9 @@ class PriceFile:
     sha256: str
     choices: Choices
     prices: list[Price] = field(default_factory=list)
-    currency: str = ""
-    """The sign that the cells carry, if any."""
+    currency: Denomination = field(default_factory=Denomination)
+    dated: bool = False
+    """Whether a column or a title has a date, which then outlasts saving it under another name."""
     skipped: list[Skipped] = field(default_factory=list)
     reconciliation: Reconciliation = field(default_factory=Reconciliation)
 
@@ -89,6 +91,7 @@ def _prices(part: Part, source: Source, file: PriceFile, known: Vocabulary) -> I
         choices,
         file.reconciliation,
     )
+    file.dated |= is_dated(part, source)
     spreads = _spreads(part, offers[0], choices)
     same = cache(plain)
     for offer in (offer for offer in offers if offer.columns[0] in taken):
@@ -107,8 +110,7 @@ def _items(
 ) -> list[Row]:
     """The rows that price an item. Only the `wanted` ones are reported on."""
     table, choices, report = part.table, file.choices, file.reconciliation
-    found, sign = rows(part, offer, choices, known)
-    file.currency = file.currency or sign
+    found = rows(part, offer, choices, known, file.currency)
     reasons = {row: "--skip-row" for row in found if row.number in choices.skip_rows}
     one_bid = not part.columns.long and "average" not in part.columns.roles
     one_bid = one_bid and len(set(part.texts("project")) - {""}) < 2

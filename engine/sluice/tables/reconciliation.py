@@ -31,8 +31,6 @@ class Reconciliation:
     unpriced: int = 0
     filtered: int = 0
     """Rows of other bidders or projects, which the flags left out."""
-    foreign_currency: str = ""
-    """The sign on the prices, where it is not that of the project's currency."""
     warnings: list[str] = field(default_factory=list)
     """Each names its row."""
 
@@ -59,7 +57,6 @@ class Reconciliation:
             totals,
             outside and f"no stated total covers {counted(self.unconfirmed, 'line')}",
             self.unpriced and f"{counted(self.unpriced, 'line')} without a price",
-            self.foreign_currency and f"its prices are in {self.foreign_currency}, not converted",
         )
         return "; ".join(part for part in parts if part) + "."
 

@@ -10,9 +10,10 @@ from sluice.costs.units import is_lump_sum
 from sluice.tables import dates
 from sluice.tables.cells import Cell, letter, text
 from sluice.tables.choices import Choices
-from sluice.tables.figures import currency, figures
+from sluice.tables.currency import Denomination
+from sluice.tables.figures import figures
 from sluice.tables.layout import Table
-from sluice.tables.numbers import figure
+from sluice.tables.numbers import figure, sign
 from sluice.tables.offers import Offer
 from sluice.tables.reconciliation import agrees
 from sluice.tables.selection import Part
@@ -57,8 +58,10 @@ class Row:
         return not agrees(self.quantity, self.unit_price, self.amount)
 
 
-def rows(part: Part, offer: Offer, choices: Choices, known: Vocabulary) -> tuple[list[Row], str]:
-    """The rows that hold anything, and the currency sign that they carry."""
+def rows(
+    part: Part, offer: Offer, choices: Choices, known: Vocabulary, currency: Denomination
+) -> list[Row]:
+    """The rows that hold anything. What they show of their currency is added to `currency`."""
     table = part.table
     columns = offer.figures
     read = figures(table, columns, choices.decimal)
@@ -80,9 +83,9 @@ def rows(part: Part, offer: Offer, choices: Choices, known: Vocabulary) -> tuple
                 f"{table.sheet.place(row.number)} has {len(row.cells)} cells, and the header has "
                 f"{width}. Put quotes around a cell that holds the separator, or add the header."
             )
-    signs = read.signs | {sign.upper() for sign in set(part.texts("currency")) if sign}
-    filled = [row for row in found if row.description or any(map(text, row.cells))]
-    return filled, currency(table, signs)
+    named = {sign(said) or said.upper() for said in set(part.texts("currency")) if said}
+    currency.note(table, offer, read.signs | named, known)
+    return [row for row in found if row.description or any(map(text, row.cells))]
 
 
 def _account_for(row: Row, role: str, column: int, table: Table, known: Vocabulary) -> None:

@@ -12,9 +12,9 @@ from sluice.costs.money import Currency
 from sluice.tables.bidders import listed_totals, one_bidder
 from sluice.tables.checks import check_amounts, check_repeats, check_totals
 from sluice.tables.choices import Choices
+from sluice.tables.currency import Denomination
 from sluice.tables.filters import column_named, grouped, matching
 from sluice.tables.merged import filled
-from sluice.tables.numbers import currencies
 from sluice.tables.outline import Entry, Kind
 from sluice.tables.reckoning import reckon
 from sluice.tables.reconciliation import Reconciliation, Skipped
@@ -41,6 +41,8 @@ class Schedule:
     money: Currency
     title: str = ""
     """The project's name, where the file has a column for it."""
+    currency: Denomination = field(default_factory=Denomination)
+    """What the file says of it. `money` only rounds the amounts."""
     lines: list[Line] = field(default_factory=list)
     unnumbered: set[int] = field(default_factory=set)
     """The places in `lines` where `line` is not the file's own number, but was counted out."""
@@ -83,18 +85,20 @@ def read_schedules(
     source = open_source(path, choices, known)
     groups: dict[str, list[Part]] = defaultdict(list)
     for whole in source.parts:
-        column = column_named(whole, by, "--by")
-        whole = replace(
-            whole, columns=replace(whole.columns, roles={**whole.columns.roles, "project": column})
-        )
+        roles = {**whole.columns.roles, "project": column_named(whole, by, "--by")}
+        whole = replace(whole, columns=replace(whole.columns, roles=roles))
         for name, part in _split(matching(filled(whole, known), choices.where)):
             groups[name].append(part)
-    return {
-        name: _schedule(
-            source, parts, replace(choices, where=(*choices.where, (by, name))), money, known
-        )
-        for name, parts in groups.items()
-    }
+    schedules = {}
+    for name, parts in groups.items():
+        own = replace(choices, where=(*choices.where, (by, name)))
+        schedule = schedules[name] = _schedule(source, parts, own, money, known)
+        if not schedule.currency.allows(money.code):
+            raise BadInput(
+                f"{source.name} has the prices of {name} in {schedule.currency}, not {money.code}. "
+                f"Pass --currency {' or '.join(sorted(schedule.currency.codes))}, or convert them."
+            )
+    return schedules
 
 
 def _split(part: Part) -> Iterator[tuple[str, Part]]:
@@ -173,20 +177,13 @@ def _entries(
             f"{place} has prices, but no quantities or amounts. {table.listing} Name one with "
             "--column quantity=HEADER or --column amount=HEADER, or use `sluice import prices`."
         )
-    found, sign = rows(part, offer, choices, known)
-    entries = reckon(table, found, choices, known)
+    entries = reckon(table, rows(part, offer, choices, known, schedule.currency), choices, known)
     strict = not choices.accept_differences
     listed = listed_totals(part, offer, source.sides, known) if alone else ()
     check_amounts(table, (e.row for e in entries if e.kind == Kind.LINE), report, strict)
     check_totals(table, entries, listed, known, report, strict)
     if strict and all(name for _, name in choices.columns):
         check_repeats(table, entries)
-    if sign and schedule.money.code not in currencies(sign):
-        report.foreign_currency = sign
-        report.warnings.append(
-            f"{place} has prices in {sign}, but the project's currency is {schedule.money.code}. "
-            "Nothing was converted: set `currency` in project.md."
-        )
     return entries
 
 

@@ -9,13 +9,26 @@ from sluice.tables.schedules import GIVEN, Schedule
 from sluice.tables.vocabulary import key
 from sluice_gate.schedule import COLUMNS, Line
 
+
+def _work(line: Line) -> tuple[str, str]:
+    return line.code, key(line.description)
+
+
+def _measured(line: Line) -> tuple[str, ...]:
+    return *_work(line), key(line.unit)
+
+
 # What makes a new line the same work as an old one, the surest first.
 _LIKENESS: tuple[Callable[[Line], Hashable], ...] = (
-    lambda line: (line.section, line.code, key(line.description), line.quantity, line.amount),
-    lambda line: (line.section, line.code, key(line.description), line.quantity),
-    lambda line: (line.code, key(line.description), line.quantity, line.amount),
-    lambda line: (line.section, line.code, key(line.description)),
-    lambda line: (line.code, key(line.description)),
+    lambda line: (line.section, *_measured(line), line.quantity, line.amount),
+    lambda line: (line.section, *_measured(line), line.quantity),
+    lambda line: (line.section, *_measured(line), line.unit_price),
+    lambda line: (*_measured(line), line.quantity, line.amount),
+    lambda line: (line.section, *_measured(line)),
+    lambda line: (*_measured(line), line.quantity),
+    lambda line: (*_measured(line), line.unit_price),
+    _measured,
+    _work,
     lambda line: line.code and (line.code, key(line.unit), line.quantity, line.amount),
     lambda line: key(line.description) and (key(line.description), key(line.unit)),
 )
@@ -44,10 +57,6 @@ class Changes:
             [line for line in old.values() if line.line not in new],
             [(old[line.line], line) for line in lines if old.get(line.line, line) != line],
         )
-
-
-def _work(line: Line) -> tuple[str, str]:
-    return line.code, key(line.description)
 
 
 def differences(before: Line, after: Line) -> dict[str, tuple[object, object]]:

@@ -2,25 +2,27 @@
 
 import gc
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from okf_tools import frontmatter
-from okf_tools.bundle import Bundle
+from okf_tools.bundle import Bundle, Snapshot
 from okf_tools.errors import BadInput
 from okf_tools.git import Edits, Repo
 from sluice.costs import history
 from sluice.costs.history import Price
 from sluice.costs.importing import pages
 from sluice.costs.importing.committing import commit, terms, with_indexes
+from sluice.costs.importing.copies import correct
+from sluice.costs.importing.currency import currency_edits, new_currency
+from sluice.costs.money import Currency
 from sluice.markup import escape
 from sluice.tables import Choices, PriceFile, Reconciliation, read_price_file
-from sluice.tables.numbers import currencies
 from sluice.tables.reconciliation import counted
-from sluice_gate.layout import FORMAT, PRICES
+from sluice_gate.layout import FORMAT, PRICES, WIKI
 
 PAGE = "costs/prices.md"
 MAX_ROWS = 3_000_000
@@ -41,6 +43,7 @@ class PriceImport:
     """For each file, how many of its rows were new."""
     history: int
     """The rows that the history holds afterwards."""
+    new_currency: Currency | None = None
 
 
 def price_edits(bundle: Bundle, files: Sequence[PriceFile], anew: bool = False) -> PriceImport:
@@ -54,16 +57,15 @@ def price_edits(bundle: Bundle, files: Sequence[PriceFile], anew: bool = False) 
     added = []
     for file in files:
         seen = any(each.get("sha256") == file.sha256 for each in imports)
-        corrected = _correct(rows, held, file) if seen else 0
+        corrected = correct(rows, held, file, seen)
         new = _unheld(file.prices, held)
         rows += new
         added.append(len(new))
         if new or corrected:
             counts = {name: getattr(file.reconciliation, name) for name in _COUNTS}
             imports.append({"source": file.source, "sha256": file.sha256, **counts})
-            what = f"{counted(len(new), 'row')} added" + f", {corrected:,} corrected" * bool(
-                corrected
-            )
+            what = f"{counted(len(new), 'row')} added"
+            what += f", {corrected:,} corrected" if corrected else ""
             accounts.append(f"## {escape(file.source)}\n\n{what}.\n\n{pages.account(file, '###')}")
     if len(rows) > MAX_ROWS:
         raise BadInput(
@@ -88,39 +90,6 @@ def _unheld(prices: list[Price], held: Counter[Price]) -> list[Price]:
             held[price] = times
             new.append(price)
     return new
-
-
-def _correct(rows: list[Price], held: Counter[Price], file: PriceFile) -> int:
-    """Read again under another name or with other flags, a file has the same rows still.
-
-    Only their date or role can differ, and then the new one replaces the old.
-    """
-    missing = Counter(file.prices) - held
-    if not missing:
-        return 0
-    spare = held - Counter(file.prices)
-    places = defaultdict(list)
-    for at, row in enumerate(rows):
-        if spare[row] > 0:
-            spare[row] -= 1
-            places[_substance(row, file)].append(at)
-    corrected = 0
-    for position, price in enumerate(file.prices):
-        if missing[price] > 0 and (found := places[_substance(price, file)]):
-            missing[price] -= 1
-            at = found.pop()
-            file.prices[position] = new = price._replace(date=price.date or rows[at].date)
-            corrected += new != rows[at]
-            held[rows[at]] -= 1
-            held[new] += 1
-            rows[at] = new
-    return corrected
-
-
-def _substance(price: Price, file: PriceFile) -> Price:
-    """With other rows chosen and no new role given, another role means another bidder's row."""
-    filters = file.choices.where or file.choices.bidder
-    return price._replace(date="", role=price.role if filters and not file.choices.role else "")
 
 
 def _meta(imports: list[dict[str, object]], rows: int) -> dict[str, object]:
@@ -154,14 +123,24 @@ def import_prices(
     repo: Repo, paths: Sequence[Path], choices: Choices, dry_run: bool = False, anew: bool = False
 ) -> tuple[PriceImport, bool]:
     """What was read, and whether it made a commit."""
-    money, known = terms(repo)
+    _, known = terms(repo)
     files = [read_price_file(path, choices, known) for path in paths]
-    for file in files:
-        if file.currency and money.code not in currencies(file.currency):
-            raise BadInput(
-                f"{file.source} has prices in {file.currency}, but the project's currency is "
-                f"{money.code}. Convert them, or set `currency` in project.md and commit it."
-            )
+
+    def plan(bundle: Bundle) -> PriceImport:
+        new = new_currency(bundle, files)
+        done = price_edits(bundle, files, anew)
+        return replace(done, edits={**done.edits, **currency_edits(bundle, new)}, new_currency=new)
+
     names = files[0].source if len(files) == 1 else counted(len(files), "file")
-    message = f"Import prices from {names}"
-    return commit(repo, message, lambda bundle: price_edits(bundle, files, anew), dry_run)
+    done, committed = commit(repo, f"Import prices from {names}", plan, dry_run)
+    if committed:
+        _warm(repo, done.history)
+    return done, committed
+
+
+def _warm(repo: Repo, rows: int) -> None:
+    """Fill the price model's cache now, so that the first run need not read the history."""
+    from sluice.prices import store  # NumPy is slow to load, and `import schedule` needs none
+
+    if rows >= store.WORTH_KEEPING:
+        store.load([Snapshot.at(repo, WIKI)])

@@ -1,6 +1,6 @@
 """`import schedule`: replaces `costs/schedule.csv`, and keeps its lines' identities."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from okf_tools import frontmatter
@@ -8,7 +8,9 @@ from okf_tools.bundle import Bundle
 from okf_tools.git import Edits, Repo
 from sluice.costs.importing import pages
 from sluice.costs.importing.committing import commit, terms, with_indexes
+from sluice.costs.importing.currency import currency_edits, new_currency
 from sluice.costs.importing.identities import Changes, identified
+from sluice.costs.money import Currency
 from sluice.tables import Choices, Schedule, read_schedule
 from sluice_gate import schedule as stored
 from sluice_gate.layout import FORMAT, SCHEDULE
@@ -27,6 +29,7 @@ class ScheduleImport:
     edits: Edits
     changes: Changes | None
     """None for a bundle's first schedule."""
+    new_currency: Currency | None = None
 
 
 def schedule_edits(bundle: Bundle, schedule: Schedule) -> ScheduleImport:
@@ -56,6 +59,14 @@ def import_schedule(
     repo: Repo, path: Path, choices: Choices, dry_run: bool = False
 ) -> tuple[ScheduleImport, bool]:
     """What was read, and whether it made a commit."""
-    schedule = read_schedule(path, choices, *terms(repo))
+    money, known = terms(repo)
+    schedule = read_schedule(path, choices, money, known)
+
+    def plan(bundle: Bundle) -> ScheduleImport:
+        new = new_currency(bundle, [schedule])
+        # Another currency may round to other digits.
+        done = schedule_edits(bundle, read_schedule(path, choices, new, known) if new else schedule)
+        return replace(done, edits={**done.edits, **currency_edits(bundle, new)}, new_currency=new)
+
     message = f"Import the schedule from {schedule.source}\n\n{schedule.reconciliation.sentence}"
-    return commit(repo, message, lambda bundle: schedule_edits(bundle, schedule), dry_run)
+    return commit(repo, message, plan, dry_run)

@@ -21,6 +21,7 @@ def schedule_result(done: ScheduleImport) -> dict[str, object]:
         "lines": len(schedule.lines),
         "total": schedule.total,
         "currency": schedule.money.code,
+        "new_currency": done.new_currency and done.new_currency.code,
         **_account(schedule),
         "changes": changes
         and {
@@ -37,6 +38,7 @@ def prices_result(done: PriceImport) -> dict[str, object]:
         "rows": sum(len(file.prices) for file in done.files),
         "added": sum(done.added),
         "history": done.history,
+        "new_currency": done.new_currency and done.new_currency.code,
         "files": [
             {"source": file.source, "rows": len(file.prices), "added": added, **_account(file)}
             for file, added in zip(done.files, done.added, strict=True)
@@ -57,6 +59,7 @@ def schedule_lines(done: ScheduleImport) -> Iterator[str]:
     schedule = done.schedule
     size = counted(len(schedule.lines), "line")
     yield f"{schedule.source}: {size}, {schedule.total:,} {schedule.money.code}"
+    yield from _new_currency(done)
     yield from _told(schedule)
     if schedule.skipped:
         yield f"Skipped {counted(len(schedule.skipped), 'row')} ({reasons(schedule.skipped)}):"
@@ -75,6 +78,7 @@ def prices_lines(done: PriceImport) -> Iterator[str]:
         yield from _told(file)
         if file.skipped:
             yield f"Skipped {counted(len(file.skipped), 'row')} ({reasons(file.skipped)})."
+    yield from _new_currency(done)
     yield f"The history has {counted(done.history, 'row')}; costs/prices.md lists what was skipped."
 
 
@@ -82,6 +86,14 @@ def ending(committed: bool, dry_run: bool) -> str:
     if dry_run:
         return "Dry run: nothing was written."
     return "Committed to wiki." if committed else "The bundle has this already: nothing changed."
+
+
+def _new_currency(done: ScheduleImport | PriceImport) -> Iterator[str]:
+    if done.new_currency:
+        yield (
+            f"These are the project's first costs, so `currency` in project.md becomes "
+            f"{done.new_currency.code}. Correct it there if that is wrong."
+        )
 
 
 def _told(file: Schedule | PriceFile) -> Iterator[str]:

@@ -4,9 +4,8 @@ import io
 import re
 from collections.abc import Callable
 
-from charset_normalizer import from_bytes
-
 from okf_tools.errors import BadInput, ExpectedError
+from sluice.decoding import decoded
 from sluice.extras import extra
 from sluice.ingest.conversion import characters, markup, print_marks
 from sluice.ingest.document import Document, Format, Held
@@ -30,10 +29,9 @@ def markdown_of(document: Document) -> tuple[str, list[Held]]:
 
 
 def _decoded(data: bytes) -> str:
-    found = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
-    if found is None or "\0" in str(found):
+    if (text := decoded(data)) is None:
         raise ValueError("it is not text in UTF-8")
-    return str(found).replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _markdown(data: bytes) -> Converted:
