@@ -1,4 +1,5 @@
 import os
+import shutil
 import threading
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -57,7 +58,7 @@ def statuses(whole):
 def test_a_failed_project_is_a_row_and_the_same_command_takes_up_only_that(owner, sluice, git):
     west = owner / "roads/west"
     git(west, "config", "sluice.library.standards", "nowhere")
-    first = sluice(owner, "portfolio", "run", "roads", "--jobs", "2", "--json", code=1)
+    first = sluice(owner, "portfolio", "run", "roads", "--jobs", "2", "--json", code=4)
     east, north, failed = first.json["projects"]
     assert (east["status"], north["status"], failed["status"]) == ("ran", "ran", "failed")
     assert "The library standards is not in" in failed["error"]
@@ -94,6 +95,12 @@ def test_a_goal_stops_the_pass_and_the_largest_project_goes_first(owner):
     assert whole.targets == {"USD": 44_400}
     passed(owner, executor=executor, goal=Goal.parse("$100,000", "design"))
     assert executor.started == ["north", "west"]
+
+
+def test_a_second_copy_of_a_project_is_not_counted(owner):
+    shutil.copytree(owner / "roads/east", owner / "roads/east-copy")
+    whole = Pass(bundles_of(owner / "roads"), BUILTIN, goal=Goal.parse("1%", "design"))
+    assert (statuses(whole)["east-copy"], whole.targets) == ("failed", {"USD": 44_400})
 
 
 def test_a_goal_in_money_never_adds_currencies():
@@ -136,6 +143,12 @@ def test_a_lost_run_counts_as_its_whole_cap_even_in_the_next_pass(owner):
     assert (executor.started, summary(whole)["tokens"]) == (["north"], CAP)
     with pytest.raises(BadInput, match="of which 20,000 are spent"):
         passed(owner, AGENTS, budget=2 * CAP - 1)
+
+
+def test_a_missing_library_costs_nothing_of_the_budget(owner):
+    shutil.rmtree(owner / "standards")
+    whole = passed(owner, AGENTS, budget=CAP)
+    assert (summary(whole)["counts"], summary(whole)["tokens"]) == ({"failed": 3}, 0)
 
 
 def test_a_project_that_keeps_killing_its_worker_or_crashes_fails_alone(owner):

@@ -24,7 +24,9 @@ STEPS = ("proposed", "approved", *STAGES)
 
 
 @dataclass(frozen=True)
-class Measure:
+class Progress:
+    """How far one measure has come."""
+
     id: str
     text: str
     kind: Kind
@@ -44,7 +46,7 @@ class Book:
     output: str
     sums: Mapping[Kind, Mapping[str, Decimal]]
     """By kind, then by step, with the `assumed` part of what is proposed."""
-    measures: Sequence[Measure]
+    measures: Sequence[Progress]
 
 
 def book(bundle: Path) -> Book:
@@ -72,7 +74,10 @@ def book(bundle: Path) -> Book:
 
 
 def _sums(
-    kind: Kind, counted: Mapping[str, list[Proposal]], measures: Sequence[Measure], project: Project
+    kind: Kind,
+    counted: Mapping[str, list[Proposal]],
+    measures: Sequence[Progress],
+    project: Project,
 ) -> dict[str, Decimal]:
     claims = {step: [p for p in each if p.kind == kind] for step, each in counted.items()}
     sums = {step: nominal_of(proposals, project) for step, proposals in claims.items()}
@@ -82,7 +87,7 @@ def _sums(
     return {**sums, "assumed": sums["proposed"] - sourced}
 
 
-def _waiting(proposal: Proposal) -> Measure:
+def _waiting(proposal: Proposal) -> Progress:
     claim = proposal.saving.nominal if proposal.saving else None
     amounts = {**dict.fromkeys(STEPS), "proposed": claim}
     return _measure(proposal, amounts, Account(), [])
@@ -90,7 +95,7 @@ def _waiting(proposal: Proposal) -> Measure:
 
 def _judged(
     ruling: Ruling, account: Account, counted: Sequence[Proposal], schedule: Mapping[str, Line]
-) -> Measure:
+) -> Progress:
     proposal, approves = ruling.proposal, ruling.verdict.approves
     claim = proposal.saving.nominal if proposal.saving and approves else None
     amounts: dict[str, Decimal | None] = {
@@ -98,12 +103,11 @@ def _judged(
         "approved": (ruling.adjusted_saving or claim) if approves else None,
         **{stage: account.amount(stage) for stage in STAGES},
     }
-    is_counted = any(each.id == ruling.id for each in counted)
+    is_left_out = approves and all(each.id != ruling.id for each in counted)
     flags = {
         "its approval was revoked": not approves,
         "approved by a persona": approves and not ruling.human,
-        "left out of the approved sum: it conflicts with another, or breaks a limit": approves
-        and not is_counted,
+        "left out of the approved sum: it conflicts with another, or breaks a limit": is_left_out,
         "its lines have changed since": not is_current(proposal, schedule),
         **{
             f"rival {stage} entries: the lowest counts": len(account.standing(stage)) > 1
@@ -115,8 +119,8 @@ def _judged(
 
 def _measure(
     proposal: Proposal, amounts: Mapping[str, Decimal | None], account: Account, flags: list[str]
-) -> Measure:
+) -> Progress:
     if len(proposal.dimensions) > 1:
         flags = [f"under {' and '.join(proposal.dimensions)}: counted once", *flags]
     named = proposal.id, proposal.text, proposal.kind, proposal.dimensions
-    return Measure(*named, amounts, account.result, tuple(flags), account.entries)
+    return Progress(*named, amounts, account.result, tuple(flags), account.entries)

@@ -8,7 +8,8 @@ from typing import Any
 import msgspec
 
 from okf_tools.errors import ExpectedError
-from sluice.ledger.books import STEPS, Book, Measure, book
+from sluice.ledger.books import STEPS, Book, Progress, book
+from sluice.portfolio.folder import second_copy
 from sluice.portfolio.processes import apart
 from sluice.report.subject import KINDS
 from sluice_gate.layout import FORMAT
@@ -19,13 +20,10 @@ def report(bundles: Sequence[Path]) -> dict[str, Any]:
     books: dict[str, Book] = {}
     unread = []
     for bundle, found in zip(bundles, apart(_read, bundles, few=20), strict=True):
-        if (
-            isinstance(found, Book)
-            and (first := books.setdefault(found.project.id, found)) != found
-        ):
-            found = f"It is the same project as {first.folder}, which is counted in its place."
         if isinstance(found, str):
             unread.append({"folder": bundle.name, "error": found})
+        elif (first := books.setdefault(found.project.id, found)) is not found:
+            unread.append({"folder": bundle.name, "error": second_copy(first.folder)})
     currencies = sorted({each.project.money.code for each in books.values()})
     return {
         "format": FORMAT,
@@ -54,7 +52,7 @@ def _totals(books: Sequence[Book]) -> dict[str, Any]:
     return totals
 
 
-def _realisation(measures: Sequence[Measure]) -> Decimal | None:
+def _realisation(measures: Sequence[Progress]) -> Decimal | None:
     """Results over what was approved, among the measures that have both."""
     pairs = [
         (m.result, a) for m in measures if m.result is not None and (a := m.amounts["approved"])
@@ -78,7 +76,7 @@ def _project(found: Book) -> dict[str, Any]:
     }
 
 
-def _measure(measure: Measure) -> dict[str, Any]:
+def _measure(measure: Progress) -> dict[str, Any]:
     corrected = {earlier for entry in measure.entries for earlier in entry.corrects}
     return {
         "id": measure.id,

@@ -73,6 +73,11 @@ def schedule_of(repo: Repo, wiki: str) -> dict[str, Line]:
     return schedule.parse(table) if table else {}
 
 
+def second_copy(first: str) -> str:
+    """Why a bundle is left out of a total, which would count its project twice."""
+    return f"It has the same `id` as {first}, which is counted in its place. Move one of them out."
+
+
 def each(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     """`map` on threads, for work that mostly waits for git."""
     with ThreadPoolExecutor(2 * cores()) as threads:

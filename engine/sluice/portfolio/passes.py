@@ -24,7 +24,7 @@ class Pass:
         """Finds out where each project stands, and refuses a pass that cannot start."""
         job.check()
         self.job, self.budget, self.goal = job, budget, goal
-        self.rows = list(each(lambda bundle: Row(bundle).look(job), bundles))
+        self.rows = _surveyed(bundles, job)
         self.waiting = [row for row in self.rows if row.status == "not run"]
         self.waiting.sort(key=lambda row: -row.standing.total if row.standing else 0)
         self.ending: Ending = "finished"
@@ -98,3 +98,12 @@ class Pass:
         if self.ending != "interrupt":
             early: Ending = "goal" if self.goal_reached else "budget"
             self.ending = early if self.waiting else "finished"
+
+
+def _surveyed(bundles: Sequence[Path], job: Job) -> list[Row]:
+    rows = list(each(lambda bundle: Row(bundle).look(job), bundles))
+    by_id: dict[str, Row] = {}
+    for row in rows:
+        if row.standing and (first := by_id.setdefault(row.standing.id, row)) is not row:
+            row.give_way_to(first)
+    return rows

@@ -8,6 +8,7 @@ from typing import Literal
 from okf_tools.errors import BadInput, EnvironmentFailed, ExpectedError, Refused
 from sluice.agents.launching import explain
 from sluice.portfolio.executors import Executor
+from sluice.portfolio.folder import second_copy
 from sluice.portfolio.jobs import Job, Result
 from sluice.portfolio.processes import WorkerLost
 from sluice.portfolio.survey import Standing, survey
@@ -62,6 +63,10 @@ class Row:
                 self._fail(error)
         except Exception as error:
             self._fail(error)
+
+    def give_way_to(self, first: "Row") -> None:
+        self.standing = self.result = None
+        self._fail(BadInput(second_copy(first.bundle.name)))
 
     def _metered(self, job: Job, executor: Executor) -> Result:
         """The run counts as its whole cap until it says what it took."""

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from okf_tools.errors import BadInput
 from okf_tools.git import Repo
+from sluice.knowledge.libraries import shelf_of
 from sluice.portfolio.folder import opened, project_of, schedule_of
 from sluice.portfolio.jobs import Job, Result
 from sluice.proposals.identity import fingerprint
@@ -68,6 +69,8 @@ def survey(bundle: Path, job: Job) -> Standing | None:
     hold = Hold(key, _held(repo, key) if cap else 0)
     spent = hold.tokens + sum(record.tokens for record in earlier)
     done = next(filter(None, results), None)
+    for library in project.libraries if cap and not done else ():
+        shelf_of(library, repo)  # one that is missing fails here, before any tokens are held
     return Standing(project.id, project.title, project.money.code, total, cap, spent, done, hold)
 
 
