@@ -1,7 +1,7 @@
 """Takes an expert's feedback into the wiki, checked, as one commit with their name on it."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 from itertools import product
@@ -17,9 +17,9 @@ from sluice.knowledge.methods import Method
 from sluice.knowledge.wiki import Wiki
 from sluice.proposals.ranges import corrected
 from sluice.runs import store
-from sluice.runs.artefacts import Run
+from sluice.runs.artefacts import Coverage, Run
 from sluice.runs.planning import stated_approaches
-from sluice_gate.layout import FORMAT, VERDICTS, WIKI, branch_tip
+from sluice_gate.layout import FORMAT, OUTPUT, VERDICTS, WIKI, branch_tip, run_path
 
 
 def give(repo: Repo, kind: str, author: str, text: str, **fields: object) -> str:
@@ -49,7 +49,7 @@ def _add(repo: Repo, data: bytes, where: str) -> str:
     if page.type.lower() == "method":
         Method.of(page)
     else:
-        data = _aimed(page, data, wiki, _latest_runs(repo))
+        data = _aimed(page, data, wiki, repo)
     with repo.lock:
         bundle = Snapshot.at(repo, branch_tip(repo, WIKI))
         path = _free_path(page, bundle)
@@ -77,29 +77,37 @@ def _free_path(page: Concept, bundle: Snapshot) -> str:
     return path
 
 
-def _latest_runs(repo: Repo) -> list[Run]:
-    return [store.load(repo, run) for run in store.run_ids(repo)[-10:]]
-
-
-def _aimed(page: Concept, data: bytes, wiki: Wiki, runs: Sequence[Run]) -> bytes:
+def _aimed(page: Concept, data: bytes, wiki: Wiki, repo: Repo) -> bytes:
     """The page, tied to what the latest runs show it to be about.
 
     Feedback that points at nothing would change nothing, and nobody would know.
     """
-    approaches = {row.approach: row.text for run in runs for row in run.coverage.rows}
-    approaches |= {approach.id: approach.text for approach in stated_approaches(wiki, None)}
     kind, named = page.text("kind").lower(), page.text("approach")
     added = {}
-    if kind == "withdrawal" and named in approaches:
-        added = {"about": approaches[named]}
-    if kind == "correction" and runs and not named:
-        added = _corrected_approach(page, runs[-1])
+    if named:
+        words = next((text for name, text in _approaches(wiki, repo) if name == named), None)
+        if words is None:
+            raise BadInput(
+                f"{page.path}: the latest runs and the directions have no approach {named}."
+            )
+        added = {"about": words} if kind == "withdrawal" else {}
+    elif kind == "correction" and (runs := store.run_ids(repo)):
+        added = _corrected_approach(page, store.load(repo, runs[-1]))
     feedback = Feedback.of(replace(page, meta=page.meta | added))
-    if unknown := next(_unknown(feedback, wiki, approaches), None):
+    if unknown := next(_unknown(feedback, wiki), None):
         raise BadInput(f"{page.path}: the bundle has no {unknown}.")
     for key, value in added.items():
         data = frontmatter.set_value(data.decode(), key, value).encode()
     return data
+
+
+def _approaches(wiki: Wiki, repo: Repo) -> Iterator[tuple[str, str]]:
+    """Each id with its words: from the last ten runs, the latest first, then the directions."""
+    output = branch_tip(repo, OUTPUT)
+    for run in store.run_ids(repo, output)[:-11:-1]:
+        coverage = store.read(repo, output, run_path(run, "coverage.json"), Coverage)
+        yield from ((row.approach, row.text) for row in coverage.rows)
+    yield from ((approach.id, approach.text) for approach in stated_approaches(wiki, None))
 
 
 def _corrected_approach(page: Concept, run: Run) -> dict[str, str]:
@@ -121,7 +129,7 @@ def _corrected_approach(page: Concept, run: Run) -> dict[str, str]:
     return {"approach": names[0]} if correction.price and names else {}
 
 
-def _unknown(feedback: Feedback, wiki: Wiki, approaches: Container[str]) -> Iterator[str]:
+def _unknown(feedback: Feedback, wiki: Wiki) -> Iterator[str]:
     named = [*feedback.lines, *filter(None, (change.line for change in feedback.change))]
     yield from (f"line {line}" for line in named if line not in wiki.schedule)
     for code in (*feedback.codes, *filter(None, (change.code for change in feedback.change))):
@@ -129,8 +137,6 @@ def _unknown(feedback: Feedback, wiki: Wiki, approaches: Container[str]) -> Iter
             yield f"line whose code starts with {code}"
     if feedback.requirement and not wiki.requirements_named(feedback.requirement):
         yield f"requirement {feedback.requirement}"
-    if feedback.approach and feedback.approach not in approaches:
-        yield f"approach {feedback.approach}, in the latest runs or as a direction"
 
 
 def _plain(value: object) -> object:

@@ -7,6 +7,7 @@ from okf_tools.bundle import Snapshot
 from sluice.feedback import give
 from sluice.knowledge.wiki import Wiki
 from sluice.proposals.approach import Mandate
+from sluice.report.markdown import render
 from sluice.review.deciding import decide, reopen
 from sluice.review.promoting import promote
 from sluice.runs.run import Options, preview, run
@@ -135,6 +136,7 @@ def test_an_approval_that_no_longer_binds_says_so(road):
     review(road, steeper_slopes="approved")
     road.append("wiki", "Another currency", terms(currency="NOK"))
     assert preview(road, NOTHING).coverage.rows[-1].status == "stale"
+    assert "Some approvals have lapsed" in render(road, preview(road, NOTHING))
 
 
 def test_new_terms_move_an_adjusted_figure_but_not_the_experts_own(road):
@@ -142,6 +144,7 @@ def test_new_terms_move_an_adjusted_figure_but_not_the_experts_own(road):
     road.append("wiki", "Award", terms(stage="awarded", owner_share=50))
     found = next_run(road)["steeper-slopes"]
     assert (found.judged.saving, found.saving.nominal) == (10000, 5000)
+    assert "at 10,000, and revalued since" in render(road, preview(road, Options()))
     road.append(
         "wiki", "A minimum", clause("1", "Terms", "Small ones are refused.", minimum_saving=6000)
     )

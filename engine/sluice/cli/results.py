@@ -61,7 +61,8 @@ def _cells(proposal: Proposal, run: Run) -> tuple[str, ...]:
     lines = [line.line for line in proposal.lines]
     figures = (proposal.saving.nominal, proposal.saving.p10, proposal.saving.p90)
     notes = {
-        "approved": proposal.judged,
+        "approved": proposal.judged and proposal.judged.human,
+        "approved by a persona": proposal.judged and not proposal.judged.human,
         "assumed": proposal.assumed,
         "left out": proposal.id not in run.packaged,
     }

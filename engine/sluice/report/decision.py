@@ -204,6 +204,12 @@ def _cautions(subject: Subject) -> Iterator[Paragraph]:
     if waived := [p for p in inside if p.waivers]:
         text = f"It bears on {subject.listed(waived)}. Each sheet names the waiver and its author."
         yield Paragraph(text, "A requirement has been relaxed.")
+    if revalued := [p for p in inside if subject.standing(p).revalued_from]:
+        text = f"That moved {subject.listed(revalued)}. Each sheet has the expert's own figure."
+        yield Paragraph(text, "The project's terms have changed since the review.")
+    if lapsed := sum(row.status == "stale" for row in subject.run.coverage.rows):
+        text = f"Approvals on lines that have changed since are not counted: {lapsed}."
+        yield Paragraph(text, "Some approvals have lapsed.")
     if by_persona := [p for p in inside if subject.standing(p).state == "persona"]:
         text = f"That is so for {subject.listed(by_persona)}. A persona is a program."
         yield Paragraph(text, "Some approvals are a persona's, not a person's.")

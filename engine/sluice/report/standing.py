@@ -40,12 +40,16 @@ class Standing:
     rationale: str = ""
     adjusted: Decimal | None = None
     promoted: bool = True
+    revalued_from: Decimal | None = None
+    """The expert's figure, where the project's terms have moved the saving since."""
 
     def __str__(self) -> str:
         if self.state == "waiting":
             return "Not judged"
         approved = f"Adjusted to {Figure(self.adjusted)}" if self.adjusted else "Approved"
         said = f"{'Rejected' if self.state == 'rejected' else approved} by {self.by}"
+        if self.revalued_from:
+            return f"{said} at {Figure(self.revalued_from)}, and revalued since on new terms"
         return said if self.promoted else f"{said}, not yet promoted"
 
     @property
@@ -61,13 +65,11 @@ class Standing:
         by = who(judged.reviewer, judged.human)
         if judged.decision == "rejected":
             return cls("rejected", by, judged.rationale)
+        state: State = "approved" if judged.human else "persona"
+        if proposal.saving and proposal.saving.nominal != judged.saving:
+            return cls(state, by, judged.rationale, revalued_from=judged.saving)
         adjusts = judged.decision == "approved_with_adjustment"
-        return cls(
-            "approved" if judged.human else "persona",
-            by,
-            judged.rationale,
-            proposal.saving.nominal if adjusts and proposal.saving else None,
-        )
+        return cls(state, by, judged.rationale, judged.saving if adjusts else None)
 
     @classmethod
     def since(

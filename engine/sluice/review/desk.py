@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import count
 
 from okf_tools.errors import BadInput
@@ -152,10 +152,16 @@ class Desk:
 
 
 def _draft(repo: Repo, review: Review, change: Difference) -> Draft:
+    return Draft(review, change, *_read(repo, change))
+
+
+@lru_cache(maxsize=4096)
+def _read(repo: Repo, change: Difference) -> tuple[Verdict | None, Violation | None]:
+    """A change is named by its blobs, so the answer never goes stale."""
     try:
-        return Draft(review, change, None, next(read_change(repo, change)))
+        return None, next(read_change(repo, change))
     except StopIteration as read:
-        return Draft(review, change, read.value, None)
+        return read.value, None
 
 
 def one_id(typed: str, ids: Collection[str], missing: str) -> str:

@@ -24,7 +24,7 @@ class Total(Saving):
     assumed: Decimal
     """The part of `nominal` that rests on ranges with no source."""
     approved: Decimal
-    """The part of `nominal` that experts have approved."""
+    """The part of `nominal` that people have approved. A persona's approval is no part of it."""
     overlap: Decimal
     """What was taken off the proposals' sum, because some cut the same line."""
     investment: Decimal
@@ -80,7 +80,7 @@ def total(proposals: Sequence[Proposal], project: Project, correlation: float) -
         **simulation.summary(net, money),
         chance_of_loss=round(simulation.chance_of_loss(net), 4),
         assumed=assumed,
-        approved=nominal_of([p for p in proposals if p.judged], project),
+        approved=nominal_of([p for p in proposals if p.judged and p.judged.human], project),
         overlap=money.total(p.saving.nominal for p in proposals if p.saving) - nominal,
         investment=money.total(use(proposal, "investment") for proposal in proposals),
         percentiles=tuple(map(money.round, np.quantile(net, _PERCENTILES).round(6).tolist())),
