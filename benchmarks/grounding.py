@@ -30,9 +30,7 @@ FIRST = "R-41176-A"
 def figures() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        with tarfile.open(INDIANA / "requirements.tar.xz") as archive:
-            archive.extractall(scratch, filter="data")
-        yield from _sections(scratch)
+        yield from _sections(unpack_clauses(scratch))
         bundle = scratch / "bundle"
         process(SLUICE, "init", bundle)
         process(SLUICE, "import", "prices", INDIANA / "unit-prices-2024.xlsx", cwd=bundle)
@@ -50,12 +48,22 @@ def figures() -> Iterator[Figure]:
                 yield from _shares(f"{group}, {setup}", counts, has_targets=group == FIRST)
 
 
-def _sections(scratch: Path) -> Iterator[Figure]:
-    clauses = [Requirement.of(one) for one in Folder(scratch).concepts("requirements/")]
+def unpack_clauses(folder: Path) -> list[Requirement]:
+    with tarfile.open(INDIANA / "requirements.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return [Requirement.of(one) for one in Folder(folder).concepts("requirements/")]
+
+
+def contract_of(key: Path) -> str:
+    """A contract's further mandates are numbered: R-42521-A.2.toml."""
+    return key.name.partition(".")[0]
+
+
+def _sections(clauses: list[Requirement]) -> Iterator[Figure]:
     start = time.process_time()
     sections = Specification(clauses).sections
     yield Figure(f"Index {len(clauses):,} clauses, CPU", time.process_time() - start, "s")
-    lines = [(row["Pay Item"], row["Description"]) for row in _low_bids()]
+    lines = [(row["Pay Item"], row["Description"]) for row in low_bids()]
     right = {
         (code, text): [name for name, _ in sections.rank(text)[:1]] == [code[:3]]
         for code, text in set(lines)
@@ -67,7 +75,7 @@ def _sections(scratch: Path) -> Iterator[Figure]:
     yield Figure(f"{name}, {len(lines):,} lines", share, "%", "at least 80")
 
 
-def _low_bids() -> list[dict[str, str]]:
+def low_bids() -> list[dict[str, str]]:
     with LETTING.open(encoding="utf-8") as table:
         return [row for row in csv.DictReader(table) if row["Pos"] == "1"]
 
@@ -83,12 +91,12 @@ def _cases(scratch: Path) -> dict[str, list[tuple[str, Path, Path]]]:
                 for name, answer in tomllib.loads(key.read_text()).items()
             )
         )
-        cases.setdefault(key.parent.name, []).append((key.stem, mandate, key))
+        cases.setdefault(key.parent.name, []).append((contract_of(key), mandate, key))
     return cases
 
 
 def _import_schedule(bundle: Path, contract: str) -> None:
-    [project] = {r["ProjectID"] for r in _low_bids() if r["ProjectID"].replace(" ", "") == contract}
+    [project] = {r["ProjectID"] for r in low_bids() if r["ProjectID"].replace(" ", "") == contract}
     where = ("--where", f"ProjectID={project}", "--where", "Pos=1")
     process(SLUICE, "import", "schedule", LETTING, *where, cwd=bundle)
 

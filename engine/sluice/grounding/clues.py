@@ -1,17 +1,17 @@
 """What each term of an approach is worth as a clue to a line.
 
 The specification joins a user's words to the schedule's: a word that only the section on sodding
-uses points to that section's lines, and a phrase found under the title "Pavement Corrugations"
-points to the lines that say "corrugations".
+uses points to that section's lines.
 """
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from sluice.grounding.descriptions import REMOVAL
 from sluice.grounding.glossary import Term
 from sluice.grounding.index import Index, pairs
-from sluice.grounding.wording import Part
+from sluice.grounding.wording import Part, Role
 
 _ITEM_ELSEWHERE = 0.6
 """The trust in a section for a word that schedules use themselves, and that a line lacks."""
@@ -20,54 +20,57 @@ _ITEM_ELSEWHERE = 0.6
 @dataclass(frozen=True)
 class Clue:
     term: Term
+    role: Role
     weight: float
-    needed: float
-    """The part of its weight that counts against a line that lacks it."""
+    is_absent: bool
+    """Whether the glossary has it and no line of this schedule does."""
     sections: Mapping[str, float]
     """How strongly it points to each section, from 0 to 1."""
-    headings: frozenset[str]
-    """The sections that have it in their heading."""
-    filed_under: Mapping[str, float]
-    """How strongly it points to each word of a title."""
-    is_the_item: bool
-    """Whether it is what the phrase names, in a word that schedules use."""
+
+    def points_to(self, sections: set[str]) -> float:
+        return max((self.sections.get(section, 0) for section in sections), default=0)
 
 
-def clues_of(part: Part, index: Index, scheduled: frozenset[str]) -> list[Clue]:
+def clues_of(part: Part, index: Index, scheduled: frozenset[str]) -> Iterator[Clue]:
     """`scheduled` has the words of the schedule's descriptions."""
     # An English phrase ends with the thing that it names.
     nouns = [term for term in part.nouns if not REMOVAL.issuperset(term.words)]
-    head = (nouns or part.terms)[-1]
+    heads = (nouns or part.terms)[-1:]
     phrases = [
         pair
         for pair in pairs(term.words[0] for term in part.terms if len(term.words) == 1)
         if not index.is_titled(pair)
     ]
-    clues = []
     for term in part.terms:
         is_item = bool(term.synonyms) or index.is_titled(term)
-        weight = 0.4 + 0.6 * index.rarity(term)
-        if term == head:
-            weight *= 1.5
-            needed = 1 if term.synonyms else 0.6 if index.knows(term) else 0.3
-        elif term.words == (part.verb,):
-            needed = 0.15
-        else:
-            needed = 0.8 if is_item else 0.35
         its_phrases = [pair for pair in phrases if term.words[0] in pair.words]
-        filed = _strongest([index.filed_under(pair) for pair in its_phrases])
-        # Where the schedule has a word for the thing, that says more than a section does.
-        has_a_name = any(share >= 0.5 and word in scheduled for word, share in filed.items())
-        trusted = {
-            pair: _ITEM_ELSEWHERE if has_a_name or pair.words[-1] in scheduled else 1.0
-            for pair in its_phrases
-        } | {term: _ITEM_ELSEWHERE if is_item or has_a_name else 1.0}
-        sections = _strongest([_sections(one, index, trust) for one, trust in trusted.items()])
-        headings = frozenset(name for name in sections if term.found_in(index.headings[name]))
-        clues.append(
-            Clue(term, weight, needed, sections, headings, filed, is_item and term == head)
+        sections = _strongest(
+            [
+                _sections(term, index, _ITEM_ELSEWHERE if is_item else 1),
+                *(_sections(pair, index, 1) for pair in its_phrases),
+            ]
         )
-    return clues
+        yield Clue(
+            term,
+            part.role,
+            weight=(0.4 + 0.6 * index.rarity(term)) * (1.5 if term in heads else 1),
+            is_absent=bool(term.synonyms) and not term.found_in(scheduled),
+            sections=sections,
+        )
+
+
+def topics(clues: Sequence[Clue], index: Index) -> dict[str, float]:
+    """How much each section is about the whole approach: nearly 1 for the one that is most so.
+
+    Sections that govern no line compete too. That is how "girders" are told from a guardrail's
+    beams in a contract that has no bridge.
+    """
+    scores: dict[str, float] = defaultdict(float)
+    for clue in clues:
+        for section, share in index.in_sections(clue.term).items():
+            scores[section] += clue.weight * index.rarity(clue.term) * share
+    best = max(scores.values(), default=0) + 0.1
+    return {section: score / best for section, score in scores.items()}
 
 
 def _sections(term: Term, index: Index, trust: float) -> dict[str, float]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
+from math import exp, inf
 
 from sluice.grounding import fitting, wording
 from sluice.grounding.citing import Question
@@ -23,9 +24,7 @@ from sluice.proposals.measure import Citation
 from sluice_gate.schedule import Line
 
 _SURE = 0.55
-"""How much of what an approach would lower the best lines must account for."""
-_TIE = 0.05
-"""Two kinds of work whose scores are this close cannot be told apart."""
+"""The least chance that the best lines are the ones meant. A wrong line costs more than none."""
 _TOKEN = Decimal("0.00002")
 """A line below this part of the schedule has a token price: its cost is in some other line."""
 _TRIVIAL = Decimal("0.002")
@@ -138,13 +137,13 @@ def _total(lines: Sequence[Line]) -> Decimal:
 def _doubt(matches: Sequence[Match]) -> str | None:
     if not matches:
         return "The schedule has no line for what this approach would lower."
-    if matches[0].coverage < _SURE:
-        return "No line of the schedule is clearly what this approach would lower."
     best, *others = matches
-    for other in others[:1]:
-        is_elsewhere = (
-            prefix(other.lines[0].code) != prefix(best.lines[0].code) or not best.lines[0].code
-        )
-        if is_elsewhere and other.coverage >= _SURE and best.score - other.score < _TIE:
-            return "This approach could mean either of the first two candidates. Name the lines."
-    return None
+    kind = prefix(best.lines[0].code)
+    rivals = [one.score for one in others if not kind or prefix(one.lines[0].code) != kind]
+    # The odds against the best lines: that no line is meant, and that other work is.
+    none, rival = exp(-best.score), exp(max(rivals, default=-inf) - best.score)
+    if 1 / (1 + none + rival) > _SURE:
+        return None
+    if none >= rival:
+        return "No line of the schedule is clearly what this approach would lower."
+    return "This approach could mean more than one of the candidates. Name the lines."

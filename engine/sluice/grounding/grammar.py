@@ -104,9 +104,9 @@ PLAIN = (
         second set several share simplify single site six size slim sound space spacing spend spot
         still street stretch system take tall taller them thick thickness thin three time together
         total try two type unnecessary value volume waive week whole wide widen wider width work
-        worn
+        worn worst bad small low ordinary normal usual supply stand cheapest costly fancy extra
         """
     )
 )
 """Words for the change itself, for its measure, or for the works at large."""
-PLAIN_GERUNDS = frozenset(split("existing spacing cutting being using"))
+PLAIN_GERUNDS = frozenset(split("standing existing spacing cutting being using"))

@@ -9,14 +9,16 @@ from sluice.knowledge.methods import Method
 from sluice_gate.schedule import Line
 
 _MOST_GROUPS = 5
+_AS_GOOD = 1.0
 
 
 @dataclass(frozen=True)
 class Match:
     lines: tuple[Line, ...]
     score: float
-    coverage: float
-    """How much of what the approach would lower is accounted for, from 0 to 1."""
+    """The logarithm of the odds that these lines are meant, rather than none."""
+    fit: float
+    """The score without regard to the amount: a small manhole is as much meant as a large one."""
     method: Method | None
     """The method that makes this change to the first line."""
     is_named: bool
@@ -45,7 +47,7 @@ def _belong_together(best: Match, other: Match, wording: Wording) -> bool:
         and best.method is other.method
     ):
         return True  # "manholes and inlets"
-    if other.coverage < 0.9 * best.coverage or best.method is not other.method:
+    if other.fit < best.fit - _AS_GOOD or best.method is not other.method:
         return False
     if best.method:
         return True

@@ -57,7 +57,6 @@ class Index:
         self.headings = {section: self._heading(section) for section in self.sections}
         self.counts = cache(self._count)
         self.rarity = cache(self._rarity)
-        self.filed_under = cache(self._filed_under)
         self.in_clauses = cache(self._in_clauses)
         self.in_sections = cache(self._in_sections)
         self._running_text = cache(self._join)
@@ -68,18 +67,6 @@ class Index:
     def is_titled(self, term: Term) -> bool:
         """Whether some clause has the term in its title."""
         return any(term.found_in(self.titles[at]) for at in self.counts(term.words))
-
-    def _filed_under(self, term: Term) -> dict[str, float]:
-        """The words of the titles and headings above the term, each by its share of the uses."""
-        uses = self.counts(term.words)
-        total = sum(uses.values()) + 2  # one stray use proves little
-        shares: dict[str, float] = defaultdict(float)
-        for at, count in uses.items():
-            for word in self.titles[at] | self.headings[self.section_of[at]]:
-                shares[word] += count / total
-        return {
-            word: share * min(1, self.rarity(Term((word,))) / 0.5) for word, share in shares.items()
-        }
 
     def _rarity(self, term: Term) -> float:
         """From near 0, for a term that every section uses, to 1 for one that at most one does."""

@@ -89,7 +89,7 @@ def read(text: str) -> Wording:
             return _swap(text, found["old"], found["new"], found.groupdict().get("both") or "")
     parts = _parts(text)
     is_choice = _alternative(parts)
-    _mark_target(parts)
+    _complete(_mark_target(parts), parts)
     if is_choice:
         return Wording(text, tuple(parts), "substitute", grammar.CHOSEN.sub(r"\1", text))
     # Only a bare "omit A" takes all of A. "Drop the depth of A" and "omit A where" take a part.
@@ -101,6 +101,7 @@ def read(text: str) -> Wording:
 def _swap(text: str, old: str, new: str, both: str) -> Wording:
     lowered, put_in = _parts(old), [*_parts(both), *_parts(new)]
     target = lowered[0] if lowered[0].terms or len(lowered) == 1 else _mark_target(lowered)
+    _complete(target, lowered)
     for part in put_in:
         part.role = "alternative" if part.role == "target" or not part.things else part.role
     if not target.things and (named := [part for part in put_in if part.things]):
@@ -113,6 +114,15 @@ def _swap(text: str, old: str, new: str, both: str) -> Wording:
         shared.role = "alternative"
         target.words += moved
     return Wording(text, (*lowered, *put_in), "substitute", new)
+
+
+def _complete(target: Part, parts: list[Part]) -> None:
+    """A material alone is no item: "thinner aluminum for the signs" lowers aluminum signs."""
+    for part in parts:
+        if not target.things and part.role == "place" and part.things:
+            target.words += part.words
+            target.plain |= part.plain
+            part.words = []
 
 
 def _parts(text: str) -> list[Part]:
