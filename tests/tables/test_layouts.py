@@ -35,6 +35,8 @@ def test_a_layout_gives_its_lines(name, tmp_path):
     for expected, field in FIELDS.items():
         if expected in case:
             assert [str(getattr(line, field)) for line in schedule.lines] == case[expected]
+    if "currency" in case:
+        assert schedule.currency.codes == set(case["currency"].split())
     assert case.get("warning", "") in " ".join(schedule.reconciliation.warnings)
 
 

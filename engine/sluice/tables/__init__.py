@@ -1,7 +1,7 @@
 """Schedules and prices from tables as people save them. Nothing here touches git.
 
-A file becomes sheets (`cells`), tables (`layout`), columns and offers, one bidder's `rows`, and
-then lines (`outline`, `reckoning`, `schedules`) or history (`lettings`, `prices`).
+A file becomes sheets (`cells`), tables (`layout`), `columns` and offers (`pricing`), one bidder's
+`rows`, and then lines (`outline`, `reckoning`, `schedules`) or history (`lettings`, `prices`).
 """
 
 from sluice.tables.choices import Choices

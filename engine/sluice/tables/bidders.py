@@ -32,7 +32,7 @@ def one_bidder(part: Part, wanted: str | None, sides: list[Table], known: Vocabu
             name = key(names[_pick(place, names, wanted, sides, known)])
             if len(names) > 1:
                 part = keeping(part, bidders, {each for each in set(bidders) if key(each) == name})
-    elif len(offers) > 1:
+    elif len(offers) > 1 or (wanted and offers[0].label and not _in_title(part, wanted)):
         offers = [offers[_pick(place, [offer.name for offer in offers], wanted, sides, known)]]
     elif wanted and not part.names(wanted):
         raise BadInput(
@@ -40,6 +40,12 @@ def one_bidder(part: Part, wanted: str | None, sides: list[Table], known: Vocabu
             "that bidder. Leave the flag out, or name the column with --column bidder=HEADER."
         )
     return replace(part, columns=replace(part.columns, offers=offers))
+
+
+def _in_title(part: Part, bidder: str) -> bool:
+    """Named over the whole table, and not over a column that has no prices."""
+    titles = ("".join(cells) for cells in part.table.captions.values() if any(cells[:2]))
+    return any(key(bidder) in key(title) for title in (part.table.sheet.name, *titles))
 
 
 def offered(part: Part) -> list[Offer]:
@@ -66,7 +72,8 @@ def _pick(
     if not wanted:
         raise BadInput(
             f"{place} has the prices of {len(names)} bidders: {named_few(full)}. "
-            "Choose with --bidder NAME; a part of the name is enough."
+            "Choose with --bidder NAME; a part of the name is enough. If these are not bidders, "
+            "name the column to read with --column amount=HEADER."
         )
     tests: tuple[Callable[[str], bool], ...] = (
         lambda name: key(wanted) in map(key, name.split(" = ")),

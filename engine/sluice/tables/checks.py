@@ -18,11 +18,7 @@ _ACCEPT = "If the file is wrong and the lines are right, pass --accept-differenc
 
 def check_amounts(table: Table, rows: Iterable[Row], report: Reconciliation, strict: bool) -> None:
     """The stated amount rules. Many that differ mean that a column was misread."""
-    full = [
-        row
-        for row in rows
-        if row.amount is not None and row.quantity is not None and row.unit_price is not None
-    ]
+    full = [row for row in rows if row.amount is not None and row.extension is not None]
     wrong = [
         f"{table.sheet.place(row.number)}: {row.quantity:,f} × {row.unit_price:,f} is "
         f"{row.extension:,.2f}, but the file states {row.amount:,f}."
@@ -51,43 +47,50 @@ def check_totals(
     """`listed` has the totals that other tables state for this bidder, each with its place."""
     stated = [entry for entry in entries if entry.states_a_sum]
     lines = [entry for entry in entries if entry.in_base_bid]
-    if (
-        len(stated) == 1
-        and known.only("total", stated[0].row.label)
-        and lines
-        and not lines[0].confirmed
-    ):
+    only_total = len(stated) == 1 and known.only("total", stated[0].row.label)
+    if only_total and lines and not lines[0].confirmed:
         stated[0].confirmed = False  # the only total must not leave the first lines out
-    missed = [at for at, entry in enumerate(entries) if entry.states_a_sum and not entry.confirmed]
     elsewhere = list(listed)
-    wrong = []
-    if missed or elsewhere:
-        sums = Sums(entries, known)
-        wrong = [_difference(table, entries[at], sums.nearest(at)) for at in missed]
-        for place, amount in elsewhere:
-            if not sums.gives_whole(amount):
-                summed = f"{_sum(lines):,.2f}"
-                wrong.append(
-                    f"{place} states a total of {amount:,.2f}, but the lines give {summed}."
-                )
-    whole = len(wrong) < len(missed) + len(elsewhere)
+    wrong = list(_wrong_totals(table, entries, elsewhere, known))
+    whole = len(wrong) < sum(not entry.confirmed for entry in stated) + len(elsewhere)
     report.totals += len(stated) + len(elsewhere)
     if wrong and strict:
         raise BadInput(f"{wrong[0]} {_ACCEPT}")
+    doubts = list(_doubts(table, entries))
+    if doubts and strict:
+        raise BadInput(f"{doubts[0]} To take all such rows as costs, pass --accept-differences.")
     report.differing_totals += len(wrong)
     report.unconfirmed += 0 if whole else sum(not entry.confirmed for entry in lines)
-    report.warnings += [*wrong, *_doubts(table, entries)]
+    report.warnings += [*wrong, *doubts, *_afterwords(table, entries)]
+
+
+def _wrong_totals(
+    table: Table, entries: list[Entry], elsewhere: list[tuple[str, Decimal]], known: Vocabulary
+) -> Iterator[str]:
+    missed = [at for at, entry in enumerate(entries) if entry.states_a_sum and not entry.confirmed]
+    if not (missed or elsewhere):
+        return
+    sums = Sums(entries, known)
+    yield from (_difference(table, entries[at], sums.nearest(at)) for at in missed)
+    for place, amount in elsewhere:
+        if not sums.gives_whole(amount):
+            summed = _sum(entry for entry in entries if entry.in_base_bid)
+            yield f"{place} states a total of {amount:,.2f}, but the lines give {summed:,.2f}."
 
 
 def _doubts(table: Table, entries: list[Entry]) -> Iterator[str]:
+    for row in (entry.row for entry in entries if entry.doubtful and not entry.confirmed):
+        yield (
+            f"{table.sheet.place(row.number)}: {row.label!r} equals the sum of the rows next to "
+            f"it, and no total tells what it is. For a subtotal, pass --skip-row {row.number}; "
+            f"for a cost, --keep-row {row.number}."
+        )
+
+
+def _afterwords(table: Table, entries: list[Entry]) -> Iterator[str]:
     for entry in entries:
         row = entry.row
-        if entry.doubtful and not entry.confirmed:
-            yield (
-                f"{table.sheet.place(row.number)}: {row.label!r} equals the sum of the rows next "
-                f"to it. It was read as a lump sum; for a subtotal, pass --skip-row {row.number}."
-            )
-        elif entry.kind == Kind.AFTERWORD and entry.amount:
+        if entry.kind == Kind.AFTERWORD and entry.amount:
             yield (
                 f"{table.sheet.place(row.number)}: {row.label!r}, {entry.amount:,.2f}, follows the "
                 f"last total and was left out. For a cost line, pass --keep-row {row.number}."
@@ -103,8 +106,8 @@ def _difference(table: Table, total: Entry, summed: Decimal) -> str:
     return (
         f"{table.sheet.place(row.number)}: {row.label or 'the total'!r} is {stated:,.2f}, but its "
         f"lines add up to {summed:,.2f}, a difference of {abs(stated - summed):,.2f}. Look for a "
-        f"missing or doubled row. If this row is a cost line, pass --keep-row {row.number}; if it "
-        f"is neither, --skip-row {row.number}."
+        f"missing, doubled or hidden row. If this row is a cost line, pass --keep-row "
+        f"{row.number}; if it is neither, --skip-row {row.number}."
     )
 
 

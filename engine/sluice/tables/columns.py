@@ -8,26 +8,14 @@ from okf_tools.errors import BadInput
 from sluice.tables.cells import letter
 from sluice.tables.choices import Choices
 from sluice.tables.layout import Header, Table
-from sluice.tables.numbers import figure
-from sluice.tables.offers import Offer, offers
+from sluice.tables.offers import Offer
+from sluice.tables.pricing import offers
 from sluice.tables.vocabulary import Vocabulary
 
 # Earlier roles take their pick of the headers that could be several things.
 _ORDER = (
-    *(
-        "bidder",
-        "project",
-        "title",
-        "date",
-        "role",
-        "rank",
-        "currency",
-        "average",
-        "low",
-        "high",
-        "count",
-    ),
-    *("description", "unit", "section", "alternate"),
+    *("bidder", "project", "title", "date", "role", "rank", "currency"),
+    *("average", "low", "high", "count", "description", "unit", "section", "alternate"),
 )
 _OUTLINE_NUMBER = re.compile(r"[A-Z]?\d{0,2}(\.\d+)*\.?")
 
@@ -82,18 +70,17 @@ def _given(table: Table, known: Vocabulary, choices: Choices) -> dict[str, int |
 
 def _fits(role: str, header: Header, table: Table, roles: dict[str, int]) -> bool:
     """Whether the table bears out this reading of a header that has others too."""
-    if len(header.meaning.roles) == 1:
+    if len(header.meaning.roles) == 1 and role != "unit":
         return True
-    cells = table.sample(header.column)
     match role:
         case "rank":
             return "bidder" in roles
         case "count":
             return "average" in roles or "low" in roles
         case "unit":
-            return sum(figure(cell) is None for cell in cells) > len(cells) / 2
+            return not table.is_numeric(header.column)
         case "description":
-            return _is_worded(cells)
+            return _is_worded(table.sample(header.column))
     return True
 
 

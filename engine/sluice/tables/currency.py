@@ -68,7 +68,9 @@ def _over(table: Table, header: Header) -> Iterator[str]:
     else:
         yield from _signs(header.name)
     below = (row[header.column] for row in table.rows[:2])
-    yield from filter(None, (sign(str(cell).strip("()[] ")) for cell in below if cell not in _RUND_SUM))
+    yield from filter(
+        None, (sign(str(cell).strip("()[] ")) for cell in below if cell not in _RUND_SUM)
+    )
 
 
 def _hints(table: Table, offer: Offer, known: Vocabulary) -> Iterator[str]:

@@ -45,9 +45,8 @@ def matching(part: Part, where: Sequence[tuple[str, str]]) -> Part:
         present = dict.fromkeys(part.table.texts(column))
         passing: set[str] = set()
         for value in (value for other, value in where if other == name):
-            if not (
-                same := {value} & present.keys() or {c for c in present if _bare(c) == _bare(value)}
-            ):
+            same = {value} & present.keys() or {c for c in present if _bare(c) == _bare(value)}
+            if not same:
                 raise BadInput(
                     f"{place}: no row has {value!r} under {name!r}. "
                     f"It has {named_few(filter(None, present))}."

@@ -5,19 +5,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
+from string import ascii_lowercase
 from typing import NamedTuple, Self
 
 from sluice.tables.cells import Cell, Sheet, letter, text
 from sluice.tables.numbers import figure
 from sluice.tables.vocabulary import PRICE_ROLES, Meaning, Vocabulary, key
 
-_TALLEST_HEADER = 3
+_TALLEST_HEADER = 4
 _MOST_CAPTIONS = 12
 _SAMPLE = 200
 _ITEM_ROLES = {"description", "code"}
 _FIGURE_ROLES = {"quantity", "average", *PRICE_ROLES}
 _SIDE_ROLES = {"bidder", "project", "date"}
 _UNKNOWN = Meaning({})
+_COLUMN_MARK = re.compile(r"\(?(\d\d?|[a-z])\)?(\s*=.*)?")
+_YEAR = re.compile(r"20[1-5]\d")
 _DIGITS = re.compile(r"[-$ .,]*\d[\d .,]*")
 
 
@@ -25,6 +28,10 @@ class Header(NamedTuple):
     column: int
     name: str
     meaning: Meaning = _UNKNOWN
+
+    @property
+    def is_price(self) -> bool:
+        return _is_price(self.meaning)
 
     def __str__(self) -> str:
         return f"{self.name!r} (column {letter(self.column)})"
@@ -83,6 +90,10 @@ class Table:
         filled = (shown for row in self.rows if row[column] != "" and (shown := text(row[column])))
         return list(islice(filled, _SAMPLE))
 
+    def is_numeric(self, column: int) -> bool:
+        cells = self.sample(column)
+        return sum(figure(cell) is not None for cell in cells) > len(cells) / 2
+
     @property
     def listing(self) -> str:
         return f"Its columns are {', '.join(repr(h.name) for h in self.headers if h.name)}."
@@ -105,9 +116,21 @@ def tables(sheet: Sheet, known: Vocabulary, named: dict[str, str]) -> list[Table
     found = list(_headers(sheet.rows, known, named))
     ends = [top for top, _, _ in found[1:]] + [len(sheet.rows)]
     return [
-        Table(sheet, top, headers, range(top + height + 1, end + 1), top == found[0][0])
+        Table(sheet, top, headers, _body(sheet.rows, top + height, end), top == found[0][0])
         for (top, height, headers), end in zip(found, ends, strict=False)
     ]
+
+
+def _body(rows: list[list[Cell]], start: int, end: int) -> range:
+    return range(start + 1 + (start < end and marks_the_columns(rows[start])), end + 1)
+
+
+def marks_the_columns(row: list[Cell]) -> bool:
+    """A row of 1, 2, 3, … or (a), (b), (c), (d) = (b) x (c) beside the header."""
+    found = [_COLUMN_MARK.fullmatch(said.lower()) for cell in row if (said := text(cell))]
+    marks = [mark[1] if mark else "" for mark in found]
+    numbers = [str(number) for number in range(1, len(marks) + 1)]
+    return len(marks) > 3 and marks in (numbers, list(ascii_lowercase[: len(marks)]))
 
 
 def _headers(
@@ -120,7 +143,7 @@ def _headers(
         if at < resume or (figures and len(row) > figures[-1] and _is_figure(row[figures[-1]])):
             continue
         cells = [said for cell in row if cell != "" and (said := text(cell))]
-        numeric = sum(figure(cell) is not None for cell in cells)
+        numeric = sum(bool(figure(cell)) and not _YEAR.fullmatch(cell) for cell in cells)
         if len(cells) < 2 or numeric * 4 > len(cells):
             continue
         familiar = sum(bool(_meaning([cell], known, named).roles) for cell in cells)
@@ -132,7 +155,7 @@ def _headers(
                 resume = top + height
                 figures = [h.column for h in headers if h.meaning.roles.keys() & _FIGURE_ROLES]
                 continue
-        if apart and not numeric and _heads_other_figures(rows, at, figures, known):
+        if apart and _is_text(row) and _heads_other_figures(rows, at, figures, known):
             yield at, 1, [Header(column, text(cell)) for column, cell in enumerate(row)]
             figures = []
 
@@ -163,7 +186,8 @@ def _is_figure(cell: Cell) -> bool:
 
 
 def _is_text(row: list[Cell]) -> bool:
-    return any(row) and not any(figure(cell) for cell in row if cell != "")
+    worded = any(row) and not any(figure(cell) for cell in row if cell != "")
+    return worded and not marks_the_columns(row)
 
 
 def _lists_items(headers: list[Header]) -> bool:
@@ -202,7 +226,7 @@ def _joined(rows: list[list[Cell]], known: Vocabulary, named: dict[str, str]) ->
         meaning = _meaning([part for part in parts if part], known, named)
         if parts[0]:
             spanning, since = parts[0], column
-        elif parts[-1] and headers and _is_price(headers[-1].meaning) and headers[-1].meaning.label:
+        elif parts[-1] and headers and headers[-1].is_price and headers[-1].meaning.label:
             # A merged cell holds its text in its first column only: a bidder over a price and an
             # amount, or "Unit price" over several bidders.
             over_bidders = not meaning.roles and known.exact(spanning)

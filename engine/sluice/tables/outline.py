@@ -10,9 +10,13 @@ from enum import StrEnum
 
 from sluice.costs.units import is_lump_sum
 from sluice.tables.choices import Choices
-from sluice.tables.numbers import figure
+from sluice.tables.layout import marks_the_columns
+from sluice.tables.numbering import is_numbered, is_parent, may_be_parent, shape
 from sluice.tables.rows import Row
 from sluice.tables.vocabulary import Vocabulary, words
+
+_SHARE_OF = re.compile(r"(?<=\d) ?% (of|on|av) .*")
+"""In "Contingency, 10% of total", the total is another row."""
 
 
 class Kind(StrEnum):
@@ -26,6 +30,9 @@ class Kind(StrEnum):
     AFTERWORD = "after the total"
     ALTERNATE = "alternate"
     UNWANTED = "--skip-row"
+
+
+COSTS = (Kind.LINE, Kind.BARE)
 
 
 @dataclass(slots=True, eq=False)
@@ -52,7 +59,7 @@ class Entry:
 
 def outline(rows: list[Row], choices: Choices, known: Vocabulary) -> list[Entry]:
     measured = [row for row in rows if row.extension is not None] or rows
-    shapes = {_shape(row.id) for row in measured}
+    shapes = {shape(row.id) for row in measured}
     entries = []
     for row, below in zip(rows, [*rows[1:], None], strict=True):
         amount = _amount(row)
@@ -66,7 +73,24 @@ def outline(rows: list[Row], choices: Choices, known: Vocabulary) -> list[Entry]
             kind = _with_amount(row, below, known)
         entries.append(Entry(row, kind, amount))
     _join_long_posts(entries)
+    _settle_adjustments(entries, known)
     return entries
+
+
+def _settle_adjustments(entries: list[Entry], known: Vocabulary) -> None:
+    """A tax on the sum above it, and a discount that is written without its minus."""
+    figured = [entry for entry in entries if entry.amount]
+    for above, entry, below in zip(figured, figured[1:], [*figured[2:], None], strict=False):
+        if entry.kind != Kind.BARE or not entry.amount or entry.amount < 0:
+            continue
+        label = entry.row.description or entry.row.label
+        on_a_sum = above.kind == Kind.TOTAL and not is_numbered(entry.row)
+        left = below.amount if below and below.kind == Kind.TOTAL else None
+        lowers = on_a_sum and left is not None and above.amount == left + entry.amount
+        if lowers or known.after("deduction", label) is not None:
+            entry.amount = -entry.amount
+        elif on_a_sum and known.has("tax", label) and entry.amount < (above.amount or 0) / 3:
+            entry.kind = Kind.TAX
 
 
 def _amount(row: Row) -> Decimal | None:
@@ -78,33 +102,23 @@ def _amount(row: Row) -> Decimal | None:
     return row.extension
 
 
-def is_numbered(row: Row) -> bool:
-    """Whether the row has a number or code of its own, rather than a label in that column."""
-    return (
-        bool(re.fullmatch(r"\S*\d\S*|\S{1,2}|[A-Z]{1,4}([- ]\S+)?", row.id))
-        and (bool(row.description) or row.quantity is not None)
-        and words(row.id) not in ("sum", "vat", "mva", "tax", "gst")
-    )
-
-
 def _with_amount(row: Row, below: Row | None, known: Vocabulary) -> Kind:
-    if _numbers_the_columns(row):
+    if marks_the_columns(row.cells):
         return Kind.REMARK
     measured = row.extension is not None and not row.differs
     if measured and row.amount is None and known.only("total", row.label):
         return Kind.REMARK  # the sums of two columns, which mean nothing
-    if (
-        (row.quantity or 1) == 1
-        and (row.unit or is_numbered(row))
-        and sounds_like_a_sum(row, known)
-    ):
+    like_one_item = (row.quantity or 1) == 1 and (row.unit or is_numbered(row))
+    if like_one_item and sounds_like_a_sum(row, known):
         certain = known.only("total", row.description) or known.only("subtotal", row.description)
         return Kind.TOTAL if certain else Kind.BARE
     is_rate = row.unit == "%" or any(str(cell).endswith("%") for cell in row.cells)
     if (measured or row.unit) and not is_rate and not _is_total_in(row.unit, row, known):
         return Kind.LINE
-    label = row.label
-    if known.says_total(label):
+    label = _SHARE_OF.sub("%", row.label)
+    if known.only("tax", known.without("total", label)):
+        return Kind.TAX
+    if known.says_total(label) or _is_base_with_alternates(label, known):
         return Kind.REMARK if known.has("ratio", label) else Kind.TOTAL
     if known.after("tax", re.sub(r"^[\W\d]*(?i:add|plus)?\W*", "", label)) is not None or (
         known.has("tax", label) and (is_rate or "%" in label)
@@ -119,6 +133,12 @@ def _with_amount(row: Row, below: Row | None, known: Vocabulary) -> Kind:
     return Kind.BARE
 
 
+def _is_base_with_alternates(label: str, known: Vocabulary) -> bool:
+    """As in "Base bid + Alt 1"."""
+    rest = known.after("base", label) or ""
+    return known.has("alternate", rest) or known.has("numbered_alternate", rest)
+
+
 def _is_total_in(unit: str, row: Row, known: Vocabulary) -> bool:
     """Whether the word in the unit's column is a total's label, set beside its figure."""
     unnamed = not (row.description or row.id)
@@ -129,15 +149,6 @@ def sounds_like_a_sum(row: Row, known: Vocabulary) -> bool:
     return known.says_total(row.description) or known.only("base", row.description)
 
 
-def _numbers_the_columns(row: Row) -> bool:
-    """A row of 1, 2, 3, … or (1), (2), (3), … under the header."""
-    if row.description and not figure(row.description):
-        return False
-    found = [figure(cell) for cell in row.cells if cell != ""]
-    values = [abs(each.point) if each and each.point else None for each in found]
-    return len(values) > 3 and values == list(range(1, len(values) + 1))
-
-
 def _without_amount(row: Row, below: Row | None, shapes: set[str], known: Vocabulary) -> Kind:
     label = row.label
     named = row.description or row.id
@@ -146,7 +157,7 @@ def _without_amount(row: Row, below: Row | None, shapes: set[str], known: Vocabu
     if named and (row.quantity is not None or row.unit or row.unit_price):
         return Kind.REMARK if known.only("total", label) else Kind.LINE
     heads = below is not None and (is_parent(row, below) or may_be_parent(row, below))
-    if row.description and is_numbered(row) and _shape(row.id) in shapes and not heads:
+    if row.description and is_numbered(row) and shape(row.id) in shapes and not heads:
         return Kind.LINE
     return Kind.HEADING if _is_title(row, known) else Kind.REMARK
 
@@ -162,30 +173,7 @@ def _is_title(row: Row, known: Vocabulary) -> bool:
     if note := re.match(r"([^\d:]+\w\w): \S", title):
         return known.has("alternate", note[1]) or known.has("base", note[1])
     sentence = len(title) > 90 or (title.endswith(".") and len(title) > 30)
-    return bool(words(title)) and not title[:1].islower() and not sentence
-
-
-def _shape(identifier: str) -> str:
-    return re.sub(r"[^\W\d]+", "A", re.sub(r"\d+", "9", identifier))
-
-
-def is_parent(row: Row, below: Row) -> bool:
-    """As 2 and 2.0 are of 2.1, and B is of B1."""
-    return _extends(row.line, below.line) or _extends(row.code, below.code)
-
-
-def _extends(short: str, long: str) -> bool:
-    if not short or long == short or long[:1] != short[0]:
-        return False
-    stem = re.sub(r"([. ]0+)*\.?$", "", short)
-    rest = r"[. -]" if stem[-1:].isdigit() else r"[. -]?\d"
-    return bool(stem) and long.startswith(stem) and bool(re.match(rest, long[len(stem) :]))
-
-
-def may_be_parent(row: Row, below: Row) -> bool:
-    """As 2 may be of 21, and 200 of 201."""
-    stem = row.id.rstrip("0") if row.id.endswith("00") else row.id
-    return bool(stem) and below.id != row.id and below.id.startswith(stem)
+    return any(map(str.isalpha, title)) and not title[:1].islower() and not sentence
 
 
 def _join_long_posts(entries: list[Entry]) -> None:

@@ -76,27 +76,18 @@ def _prices(part: Part, source: Source, file: PriceFile, known: Vocabulary) -> I
     file.reconciliation.filtered += len(table.numbers) - len(numbers)
     taken = {offer.columns[0] for offer in wanted.columns.offers}
     # Every bid is read, since the low bidder is the lowest of them all.
-    bids = {
-        offer: _items(
-            part, offer, source, file, known, numbers if offer.columns[0] in taken else set()
-        )
-        for offer in offers
-    }
+    reported = {offer: numbers if offer.columns[0] in taken else set() for offer in offers}
+    bids = {offer: _items(part, offer, source, file, known, reported[offer]) for offer in offers}
     projects = projects_of(part, source)
     roles = roles_of(part, bids, projects, choices, known)
-    dates = dates_of(
-        part,
-        (row.number for each in bids.values() for row in each),
-        source,
-        choices,
-        file.reconciliation,
-    )
+    priced = (row.number for each in bids.values() for row in each)
+    dates = dates_of(part, priced, source, choices, file.reconciliation)
     file.dated |= is_dated(part, source)
     spreads = _spreads(part, offers[0], choices)
     same = cache(plain)
-    for offer in (offer for offer in offers if offer.columns[0] in taken):
+    for offer in offers:
         for row, role in zip(bids[offer], roles[offer], strict=True):
-            if (at := row.number) in numbers:
+            if (at := row.number) in reported[offer]:
                 price = same(row.unit_price)
                 assert price is not None
                 yield Price(
@@ -165,12 +156,8 @@ def _spreads(part: Part, offer: Offer, choices: Choices) -> dict[int, _Spread]:
     if columns["count"] == offer.quantity:
         columns["count"] = None
     read = figures(part.table, columns | offer.figures, choices.decimal).values
-    spreads = {}
     each = zip(part.table.numbers, read["low"], read["high"], read["count"], strict=True)
-    for number, low, high, count in each:
-        spreads[number] = (
-            plain(low),
-            plain(high),
-            int(count) if count and 0 < count < 10**9 else None,
-        )
-    return spreads
+    return {
+        number: (plain(low), plain(high), int(count) if count and 0 < count < 10**9 else None)
+        for number, low, high, count in each
+    }

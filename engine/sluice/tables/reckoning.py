@@ -2,10 +2,12 @@
 
 from sluice.tables.choices import Choices
 from sluice.tables.layout import Table
-from sluice.tables.outline import Entry, Kind, is_numbered, outline
+from sluice.tables.numbering import is_numbered
+from sluice.tables.outline import Entry, Kind, outline
 from sluice.tables.rows import Row
 from sluice.tables.sections import assign
-from sluice.tables.subtotals import drop_summaries, settle_bare_amounts, settle_parents
+from sluice.tables.subtotals import settle_bare_amounts, settle_parents
+from sluice.tables.summaries import drop_collections, drop_summaries
 from sluice.tables.totals import Sums
 from sluice.tables.vocabulary import Vocabulary
 
@@ -18,69 +20,69 @@ def reckon(table: Table, rows: list[Row], choices: Choices, known: Vocabulary) -
     opening = _opening(table, entries)
     assign(entries, opening, known)
     drop_summaries(entries)
+    drop_collections(entries, known)
+    for entry in entries:
+        if entry.row.number in choices.keep_rows:
+            entry.kind, entry.confirmed = Kind.LINE, False
+    return _best_reading(entries, doubtful, opening, known)
+
+
+def _best_reading(
+    entries: list[Entry], doubtful: set[Entry], opening: str, known: Vocabulary
+) -> list[Entry]:
+    """The plain reading, unless only another makes the totals come out."""
+    plain = dict(zip(entries, _tried(entries, {}, opening, known), strict=True))
+    if _is_proved(plain, {}):
+        return list(plain.values())
     # "Total station survey" reads like a total, and a subtotal may read like a lump sum.
-    worded = {e for e in entries if e.kind == Kind.TOTAL and _may_be_a_line(e, known)}
-    first = _tried(entries, {}, opening, known)
-    unmatched = [
-        e for e, tried in zip(entries, first, strict=True) if e in worded and not tried.confirmed
-    ]
-    others = [dict.fromkeys(unmatched, Kind.BARE), dict.fromkeys(doubtful, Kind.TOTAL)]
-    for changes in [{}, *filter(None, others)]:
-        tried = _tried(entries, changes, opening, known) if changes else first
-        proof = [
-            e
-            for e, was in zip(tried, entries, strict=True)
-            if e.states_a_sum and was not in changes
-        ]
-        if proof and all(
-            e.confirmed for e in tried if e.states_a_sum or (changes and e.in_base_bid)
-        ):
-            return tried
-    for was, entry in zip(entries, first, strict=True):
-        entry.doubtful = was in doubtful
-    return first
+    unmatched = [e for e in entries if not plain[e].confirmed and _may_be_a_line(e, known)]
+    for changes in dict.fromkeys(unmatched, Kind.BARE), dict.fromkeys(doubtful, Kind.TOTAL):
+        if changes:
+            tried = _tried(entries, changes, opening, known)
+            if _is_proved(dict(zip(entries, tried, strict=True)), changes):
+                return tried
+    for entry in doubtful:
+        plain[entry].doubtful = True
+    return list(plain.values())
+
+
+def _is_proved(tried: dict[Entry, Entry], changes: dict[Entry, Kind]) -> bool:
+    """Changes need more: a sum that is not itself one of them, and every line under some sum."""
+    sums = {was: entry for was, entry in tried.items() if entry.states_a_sum}
+    lines = [entry for entry in tried.values() if changes and entry.in_base_bid]
+    return bool(sums.keys() - changes) and all(e.confirmed for e in (*sums.values(), *lines))
 
 
 def _opening(table: Table, entries: list[Entry]) -> str:
     """The title right above the header is the first section's, if later sections have one too."""
-    above = [
-        cell
-        for cell in table.captions.get(table.top, next(reversed(table.captions.values()), []))
-        if cell
-    ]
-    repeats = table.numbers[-1] - table.numbers[0] >= len(table.numbers)
-    return (
-        above[0]
-        if repeats and len(above) == 1 and any(e.kind == Kind.HEADING for e in entries)
-        else ""
-    )
+    above = list(filter(None, next(reversed(table.captions.values()), [])))
+    header_repeats = table.numbers[-1] - table.numbers[0] >= len(table.numbers)
+    headed = any(entry.kind == Kind.HEADING for entry in entries)
+    return above[0] if header_repeats and headed and len(above) == 1 else ""
 
 
 def _may_be_a_line(entry: Entry, known: Vocabulary) -> bool:
-    return len(known.without("subtotal", known.without("total", entry.row.description))) > 3
+    rest = known.without("subtotal", known.without("total", entry.row.description))
+    return entry.kind == Kind.TOTAL and len(rest) > 3
 
 
 def _tried(
     entries: list[Entry], changes: dict[Entry, Kind], opening: str, known: Vocabulary
 ) -> list[Entry]:
     """A copy with `changes` made, lump sums turned into lines, and the sums checked."""
-    tried = [
-        Entry(
-            e.row,
-            changes.get(e, e.kind),
-            e.amount,
-            confirmed=e.confirmed or changes.get(e) == Kind.TOTAL,
-        )
-        for e in entries
-    ]
-    bare = {at for at, entry in enumerate(tried) if entry.kind == Kind.BARE}
-    for at in bare:
-        tried[at].kind = Kind.LINE
+    tried, bare = [], set()
+    for entry in entries:
+        kind = changes.get(entry, entry.kind)
+        confirmed = entry.confirmed or changes.get(entry) == Kind.TOTAL
+        tried.append(Entry(entry.row, kind, entry.amount, confirmed=confirmed))
+        if kind == Kind.BARE:
+            tried[-1].kind = Kind.LINE
+            bare.add(tried[-1])
     assign(tried, opening, known)
     end = Sums(tried, known).confirm()
     closing = tried[end] if 0 < end < len(tried) else None
     if closing and closing.kind == Kind.TOTAL and not known.has("subtotal", closing.row.label):
-        _set_aside(tried[end:], {tried[at] for at in bare})
+        _set_aside(tried[end:], bare)
     return tried
 
 

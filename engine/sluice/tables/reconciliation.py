@@ -1,7 +1,7 @@
 """What an import left out, and how the rest agrees with the file's own arithmetic."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
@@ -36,29 +36,23 @@ class Reconciliation:
 
     @property
     def sentence(self) -> str:
-        agreeing = self.checked - self.differing
-        amounts = (
-            "The file has no amounts to check against quantity × unit price"
-            if not self.checked
-            else f"Quantity × unit price gives the stated amount in {agreeing:,} of "
-            f"{counted(self.checked, 'row')}"
-        )
-        matching = self.totals - self.differing_totals
-        totals = (
-            f"the lines add up to {matching:,} of {counted(self.totals, 'stated total')}"
-            if self.totals
-            else "it states no total"
-            if not self.checked
-            else "the file states no total"
-        )
-        outside = self.totals and self.unconfirmed
-        parts = (
-            amounts,
-            totals,
-            outside and f"no stated total covers {counted(self.unconfirmed, 'line')}",
-            self.unpriced and f"{counted(self.unpriced, 'line')} without a price",
-        )
-        return "; ".join(part for part in parts if part) + "."
+        return f"{'; '.join(self._clauses())}."
+
+    def _clauses(self) -> Iterator[str]:
+        if self.checked:
+            rows = f"{self.checked - self.differing:,} of {counted(self.checked, 'row')}"
+            yield f"Quantity × unit price gives the stated amount in {rows}"
+        else:
+            yield "The file has no amounts to check against quantity × unit price"
+        if self.totals:
+            matching = self.totals - self.differing_totals
+            yield f"the lines add up to {matching:,} of {counted(self.totals, 'stated total')}"
+        else:
+            yield f"{'the file' if self.checked else 'it'} states no total"
+        if self.totals and self.unconfirmed:
+            yield f"no stated total covers {counted(self.unconfirmed, 'line')}"
+        if self.unpriced:
+            yield f"{counted(self.unpriced, 'line')} without a price"
 
 
 def counted(number: int, thing: str) -> str:

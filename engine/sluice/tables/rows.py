@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from okf_tools.errors import BadInput
@@ -17,9 +17,13 @@ from sluice.tables.numbers import figure, sign
 from sluice.tables.offers import Offer
 from sluice.tables.reconciliation import agrees
 from sluice.tables.selection import Part
-from sluice.tables.vocabulary import Vocabulary, key
+from sluice.tables.vocabulary import PRICE_ROLES, Vocabulary, key
 
 _TEXTS = ("line", "section", "code", "description", "unit", "alternate")
+_PER_UNIT = re.compile(r"(/ ?|per )[^\W\d][\w. ]{0,8}$|ea(ch)?\.?$", re.IGNORECASE)
+_QUALIFIER = re.compile(r"^(~|±|ca\.?|approx\.?) ?| ?\([A-Z]\)$", re.IGNORECASE)
+"""About so many, or a mark such as (P) for a quantity that is paid as planned."""
+_FRACTION = re.compile(r"(?:(\d+)[ -])?([1357])/([248])")
 
 
 @dataclass(slots=True, eq=False)
@@ -63,10 +67,31 @@ def rows(
 ) -> list[Row]:
     """The rows that hold anything. What they show of their currency is added to `currency`."""
     table = part.table
-    columns = offer.figures
+    found, signs = _read(part, offer, choices, known)
+    for other in offer.parts:
+        more, more_signs = _read(part, other, choices, known)
+        signs |= more_signs
+        for row, added in zip(found, more, strict=True):
+            row.unit_price = _plus(row.unit_price, added.unit_price)
+            row.amount = _plus(row.amount, added.amount)
+    named = {sign(said) or said.upper() for said in set(part.texts("currency")) if said}
+    currency.note(table, offer, signs | named, known)
+    return [row for row in found if row.description or any(map(text, row.cells))]
+
+
+def _plus(one: Decimal | None, other: Decimal | None) -> Decimal | None:
+    return other if one is None else one if other is None else one + other
+
+
+def _read(
+    part: Part, offer: Offer, choices: Choices, known: Vocabulary
+) -> tuple[list[Row], set[str]]:
+    """Every row, and the currency signs in its figures."""
+    table, columns = part.table, offer.figures
     read = figures(table, columns, choices.decimal)
-    if not any(read.values["amount"]):  # formulas that were never calculated are saved as 0
-        read.values["amount"] = [None] * len(table.numbers)
+    if offer.amount is not None and set(read.values["amount"]) <= {0, None}:
+        # Formulas that were never calculated are saved as 0.
+        read.values["amount"], columns["amount"] = [None] * len(table.numbers), None
     found = list(
         map(Row, table.numbers, table.rows, *map(part.texts, _TEXTS), *read.values.values())
     )
@@ -78,26 +103,52 @@ def rows(
             for role, column in columns.items():
                 if column is not None and getattr(row, role) is None and row.cells[column] != "":
                     _account_for(row, role, column, table, known)
+        if row.unit == "%":
+            _take_percent(row)
         if len(row.cells) > width and any(map(figure, row.cells[width:])):
             raise BadInput(
                 f"{table.sheet.place(row.number)} has {len(row.cells)} cells, and the header has "
                 f"{width}. Put quotes around a cell that holds the separator, or add the header."
             )
-    named = {sign(said) or said.upper() for said in set(part.texts("currency")) if said}
-    currency.note(table, offer, read.signs | named, known)
-    return [row for row in found if row.description or any(map(text, row.cells))]
+    for role in PRICE_ROLES:
+        _add_cents(found, role, columns[role], table, known)
+    return found, read.signs
+
+
+def _take_percent(row: Row) -> None:
+    """10 % of 500 is 50, where the amount says so."""
+    if row.differs and row.quantity and not replace(row, quantity=row.quantity / 100).differs:
+        row.quantity /= 100
+
+
+def _add_cents(
+    found: list[Row], role: str, column: int | None, table: Table, known: Vocabulary
+) -> None:
+    """A ruled bill has one column for pounds and the next for pence."""
+    beside = [] if column is None else table.headers[column + 1 : column + 2]
+    if not (beside and known.only("cents", beside[0].name)):
+        return
+    for row in found:
+        cents, whole = text(row.cells[beside[0].column]), getattr(row, role)
+        if re.fullmatch(r"\d\d?", cents):
+            setattr(row, role, _plus(whole, (Decimal(cents) / 100).copy_sign(whole or 0)))
 
 
 def _account_for(row: Row, role: str, column: int, table: Table, known: Vocabulary) -> None:
     """Text where a figure belongs is a label, a way to say "none", or a mistake."""
     said = text(row.cells[column])
-    if not known.without("filler", known.without("no_figure", said)) and not said.startswith("#"):
+    if _means_none(said, known):
+        return
+    if role == "amount" and row.unit_price is None and said == "#VALUE!" and _is_no_bid(row, known):
         return
     if is_lump_sum(said):
         row.unit = row.unit or said
         return
     if role == "quantity" and (measure := next(_measures(said, row.unit), None)):
         row.quantity, row.unit = measure
+        return
+    if role == "unit_price" and (price := _sure(_PER_UNIT.sub("", said))) is not None:
+        row.unit_price = price
         return
     figures_beside = any(value is not None for value in (row.quantity, row.unit_price, row.amount))
     named = bool(row.description or row.id)
@@ -106,9 +157,7 @@ def _account_for(row: Row, role: str, column: int, table: Table, known: Vocabula
         garbled = False  # a telephone number or a date below the table
     is_label = any(known.has(kind, said) for kind in ("total", "subtotal", "tax"))
     is_item = named and (row.unit or row.quantity is not None or row.unit_price is not None)
-    if (is_item and not is_label) or (
-        garbled and (figures_beside or row.description) and not is_label
-    ):
+    if not is_label and (is_item or (garbled and (figures_beside or row.description))):
         raise BadInput(
             f"{table.sheet.place(row.number)}, column {letter(column)}: {said!r} is not a number, "
             f"and the {role.replace('_', ' ')} must be one. Correct or clear the cell, or "
@@ -116,10 +165,30 @@ def _account_for(row: Row, role: str, column: int, table: Table, known: Vocabula
         )
 
 
+def _means_none(said: str, known: Vocabulary) -> bool:
+    """A dash, "n/a" or "Included in item 4", but no spreadsheet's #N/A."""
+    rest = known.without("filler", known.without("no_figure", said))
+    explained = (known.after("no_figure", said) or "")[:1].isalpha()
+    return (not rest or explained) and not said.startswith("#")
+
+
+def _is_no_bid(row: Row, known: Vocabulary) -> bool:
+    """A formula fails on the words "No bid" in place of a price."""
+    return any(known.only("no_figure", text(cell)) for cell in row.cells)
+
+
+def _sure(said: str) -> Decimal | None:
+    found = figure(said)
+    return found.value() if found and (found.notation or not found.ambiguous) else None
+
+
 def _measures(said: str, unit: str) -> Iterator[tuple[Decimal, str]]:
-    """A quantity typed with its unit, as in "120 m3"."""
+    """A quantity typed with a qualifier, as a fraction, or with its unit, as in "120 m3"."""
+    if (value := _sure(_QUALIFIER.sub("", said))) is not None:
+        yield value, unit
+    if found := _FRACTION.fullmatch(said):
+        yield int(found[1] or 0) + Decimal(found[2]) / int(found[3]), unit
     for cut in re.finditer(r"(?<=\d) ?(?=[^\W\d][\w./ ]{0,8}$)", said):
-        found, typed = figure(said[: cut.start()]), said[cut.end() :]
-        fits = key(typed) == key(unit) if unit else bool(cut[0])
-        if found and fits and not found.ambiguous and (value := found.value(None)) is not None:
+        value, typed = _sure(said[: cut.start()]), said[cut.end() :]
+        if value is not None and (key(typed) == key(unit) if unit else cut[0]):
             yield value, typed

@@ -21,7 +21,7 @@ from sluice.tables.reconciliation import Reconciliation, Skipped
 from sluice.tables.rows import rows
 from sluice.tables.sections import is_alternate
 from sluice.tables.selection import Part, Source, named_few, open_source
-from sluice.tables.subtotals import drop_front_sheet
+from sluice.tables.summaries import drop_front_sheet
 from sluice.tables.vocabulary import Vocabulary, vocabulary
 from sluice_gate.schedule import Line
 

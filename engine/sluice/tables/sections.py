@@ -2,7 +2,8 @@
 
 import re
 
-from sluice.tables.outline import Entry, Kind, is_numbered, is_parent
+from sluice.tables.numbering import is_numbered, is_parent, may_be_parent
+from sluice.tables.outline import Entry, Kind
 from sluice.tables.vocabulary import Vocabulary, words
 
 _KINDS = ("alternate", "numbered_alternate")
@@ -25,7 +26,7 @@ def assign(entries: list[Entry], opening: str, known: Vocabulary) -> None:
     umbrella = False  # an alternate with headings of its own lasts until its total
     for entry, below in zip(entries, [*entries[1:], None], strict=True):
         row = entry.row
-        while parents and is_numbered(row) and not is_parent(parents[-1].row, row):
+        while parents and is_numbered(row) and not _heads(parents[-1], entry):
             parents.pop()
             section, alternate = (
                 (parents[-1].section, parents[-1].alternate) if parents else ("", False)
@@ -35,7 +36,7 @@ def assign(entries: list[Entry], opening: str, known: Vocabulary) -> None:
             umbrella = umbrella and not known.has("base", title)
             inherited = umbrella or any(parent.alternate for parent in parents)
             section, alternate = title, inherited or is_alternate(title, known)
-            if below and entry.kind == Kind.HEADING and is_parent(row, below.row):
+            if below and entry.kind == Kind.HEADING and _heads(entry, below):
                 parents.append(entry)
             elif below and entry.kind == below.kind == Kind.HEADING:
                 umbrella = alternate
@@ -43,6 +44,12 @@ def assign(entries: list[Entry], opening: str, known: Vocabulary) -> None:
         entry.alternate = alternate or (entry.kind == Kind.LINE and _is_marked(entry, known))
         if entry.kind == Kind.TOTAL and is_alternate(row.label, known):
             section, alternate, umbrella = "", False, False
+
+
+def _heads(heading: Entry, entry: Entry) -> bool:
+    """2 heads 2.1, and also 21 where it states a sum."""
+    rows = heading.row, entry.row
+    return is_parent(*rows) or (heading.amount is not None and may_be_parent(*rows))
 
 
 def _title(entry: Entry) -> str:

@@ -65,14 +65,7 @@ def open_source(path: Path, choices: Choices, known: Vocabulary) -> Source:
     priced = _priced(listed, known, choices)
     if not priced:
         raise _nothing_found(path.name, wanted, listed)
-    names = list(dict.fromkeys(part.table.sheet.name for part in priced))
-    if choices.bidder and not choices.sheets:  # a sheet for each bidder
-        names = [name for name in names if key(choices.bidder) in key(name)] or names
-    if len(names) > 1 and not choices.sheets:
-        raise BadInput(
-            f"{path.name} has prices on {len(names)} sheets: {named_few(names)}. "
-            f"Choose with --sheet NAME (repeat it to add sheets up), or take --sheet {ALL}."
-        )
+    names = _chosen_sheets(priced, choices)
     for sheet in every:
         if sheet.name in names:
             parts = _chosen([p for p in priced if p.table.sheet is sheet], choices, known)
@@ -87,6 +80,18 @@ def open_source(path: Path, choices: Choices, known: Vocabulary) -> Source:
         elif any(map(any, sheet.rows)):
             source.skipped.append(Skipped(sheet.name, None, "another sheet", sheet.name))
     return source
+
+
+def _chosen_sheets(priced: list[Part], choices: Choices) -> list[str]:
+    names = list(dict.fromkeys(part.table.sheet.name for part in priced))
+    if choices.bidder and not choices.sheets:  # a sheet for each bidder
+        names = [name for name in names if key(choices.bidder) in key(name)] or names
+    if len(names) > 1 and not choices.sheets:
+        raise BadInput(
+            f"{priced[0].table.sheet.file} has prices on {len(names)} sheets: {named_few(names)}. "
+            f"Choose with --sheet NAME (repeat it to add sheets up), or take --sheet {ALL}."
+        )
+    return names
 
 
 def named_few(names: Iterable[str]) -> str:
@@ -193,9 +198,8 @@ def _continues(first: Part, part: Part, known: Vocabulary) -> bool:
     ]
     if all(bidders) and not set(bidders[0]) & set(bidders[1]):
         return False
-    if first.columns.roles.keys() & {"project", "bidder"} or known.has(
-        "alternate", _caption(part.table)
-    ):
+    says_whose = first.columns.roles.keys() & {"project", "bidder"}
+    if says_whose or known.has("alternate", _caption(part.table)):
         return True
     old, new = _items(first), _items(part)
     return len(new & old) < max(0.8 * len(new), 2)  # the same items again are another bid

@@ -1,26 +1,18 @@
 """Rows that repeat the cost of other rows without being called a total."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import takewhile
 
-from sluice.tables.outline import (
-    Entry,
-    Kind,
-    is_numbered,
-    is_parent,
-    may_be_parent,
-    sounds_like_a_sum,
-)
+from sluice.tables.numbering import is_numbered, is_parent, may_be_parent
+from sluice.tables.outline import COSTS, Entry, Kind, sounds_like_a_sum
 from sluice.tables.reconciliation import close
-from sluice.tables.vocabulary import Vocabulary, key
+from sluice.tables.vocabulary import Vocabulary
 
 _NEAR = 8
 """How many headings away a rounded subtotal's lines may start. An exact one's may be anywhere."""
 _MOST_COMPARED = 600
 _ZERO = Decimal(0)
-_COSTS = (Kind.LINE, Kind.BARE)
 
 
 def settle_parents(entries: list[Entry]) -> None:
@@ -28,7 +20,7 @@ def settle_parents(entries: list[Entry]) -> None:
     for at in reversed(range(len(entries) - 1)):
         entry = entries[at]
         if entry.kind == Kind.LINE and entry.amount and is_parent(entry.row, entries[at + 1].row):
-            amounts = [e.amount or _ZERO for e in _family(entries, at) if e.kind in _COSTS]
+            amounts = [e.amount or _ZERO for e in _family(entries, at) if e.kind in COSTS]
             enough = len(amounts) > 1 or entry.row.quantity in (None, 1)
             if enough and close(entry.amount, sum(amounts, _ZERO), len(amounts)):
                 entry.kind = Kind.HEADING
@@ -45,13 +37,14 @@ def settle_bare_amounts(entries: list[Entry], known: Vocabulary) -> set[Entry]:
     for order, kind in (entries[::-1], Kind.HEADING), (entries, Kind.TOTAL):
         # A row that equals just one line is a subtotal only where others in the table are.
         habit = any(_is_subtotal(entry, summed, False) for entry, summed in _equalled(order, False))
+        first = next((entry for entry in order if entry.kind in COSTS), None)
         for entry, summed in _equalled(order, True):
-            worded = sounds_like_a_sum(entry.row, known) and (
-                len(summed) > 1 or not entry.row.quantity
-            )
-            if worded or (entry.row.quantity is None and _is_subtotal(entry, summed, habit)):
+            row = entry.row
+            worded = sounds_like_a_sum(row, known) and (len(summed) > 1 or not row.quantity)
+            of_all = len(summed) > 2 and summed[0] is first and not is_numbered(row)
+            if worded or (row.quantity is None and (of_all or _is_subtotal(entry, summed, habit))):
                 entry.kind = kind
-            elif len(summed) > 1 and not is_numbered(entry.row):
+            elif len(summed) > 1 and not is_numbered(row):
                 doubtful.add(entry)
     return {entry for entry in doubtful if entry.kind == Kind.BARE}
 
@@ -87,42 +80,4 @@ def _is_subtotal(entry: Entry, summed: list[Entry], habit: bool) -> bool:
         return lettered or all(may_be_parent(entry.row, other.row) for other in summed)
     if len(summed) == 1 and not habit:
         return entry.row.label.isupper() and not summed[0].row.description.isupper()
-    return all(is_numbered(other.row) for other in summed) or any(
-        o.kind == Kind.LINE for o in summed
-    )
-
-
-def drop_summaries(entries: list[Entry]) -> None:
-    """A summary repeats each section's name with its sum, before or after the lines."""
-    sums: dict[str, list[Decimal]] = defaultdict(list)
-    for entry in entries:
-        if entry.kind in _COSTS and entry.amount is not None:
-            sums[key(entry.section)].append(entry.amount)
-    named = [name for name in sums if name][:_MOST_COMPARED]
-    for entry in entries:
-        if (
-            entry.kind == Kind.BARE
-            and len(said := key(entry.row.description or entry.row.label)) > 2
-        ):
-            for name in named:
-                same = (said in name or name in said) and name != key(entry.section)
-                if same and close(entry.amount or _ZERO, sum(sums[name], _ZERO), len(sums[name])):
-                    entry.kind, entry.confirmed = Kind.TOTAL, True
-
-
-def drop_front_sheet(tables: list[list[Entry]]) -> None:
-    """Where tables are added up, one without quantities may only restate the others' sums."""
-    lines = [[entry for entry in table if entry.kind == Kind.LINE] for table in tables]
-    fronts = [each for each in lines if all(entry.row.quantity in (None, 1) for entry in each)]
-    sums: dict[tuple[int, str | None], Decimal] = defaultdict(Decimal)
-    for number, each in enumerate(lines if fronts and len(lines) > 1 else ()):
-        for entry in each if len(each) > 1 or each not in fronts else ():
-            for scope in (None, entry.section):
-                sums[number, scope] += entry.amount or _ZERO
-    for front in fronts:
-        others = {
-            round(amount) for (number, _), amount in sums.items() if lines[number] is not front
-        }
-        restating = [entry for entry in front if entry.amount and round(entry.amount) in others]
-        for entry in restating if 2 * len(restating) >= len(front) else ():
-            entry.kind = Kind.TOTAL
+    return any(is_numbered(other.row) or other.kind == Kind.LINE for other in summed)

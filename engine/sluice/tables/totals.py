@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from decimal import Decimal
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate, combinations, pairwise
 
 from sluice.tables.outline import Entry, Kind
@@ -16,6 +16,7 @@ _REACH = 60
 """How many headings and totals away a sum may start or end, besides the table's own ends."""
 _MOST_ALTERNATES = 8
 _ZERO = Decimal(0)
+_NET, _GROSS = (Kind.LINE,), (Kind.LINE, Kind.TAX)
 
 
 def _as_stated(entry: Entry) -> Decimal:
@@ -27,25 +28,35 @@ def _unrounded(entry: Entry) -> Decimal:
     return _as_stated(entry) if entry.row.differs else entry.row.extension or _as_stated(entry)
 
 
+def _is_edge(above: Entry, entry: Entry) -> bool:
+    """Whether a sum may start or end between these rows."""
+    unmeasured = entry.row.quantity is None and above.row.quantity is not None
+    return (
+        entry.kind in (Kind.HEADING, Kind.TOTAL)
+        or entry.section != above.section
+        or 0 < len(entry.row.id) < len(above.row.id)  # as from 23 back up to 3
+        or (entry.kind == Kind.LINE and unmeasured)
+    )
+
+
 class Sums:
     """Running sums of the lines: all of them or the base bid, each with or without tax."""
 
     def __init__(self, entries: list[Entry], known: Vocabulary) -> None:
         self.entries = entries
         self.known = known
+        self._is_rounded = cache(lambda entry: known.has("rounded", entry.row.label))
         self.counts = list(accumulate((entry.kind == Kind.LINE for entry in entries), initial=0))
         self.sums = [
             self._running(kinds, alternates, amount)
             for amount in (_as_stated, _unrounded)
-            for kinds in ((Kind.LINE,), (Kind.LINE, Kind.TAX))
+            for kinds in (_NET, _GROSS)
             for alternates in (True, False)
         ]
         self.edges = [
             at
             for at, (above, entry) in enumerate(pairwise([*entries[:1], *entries]))
-            if entry.kind in (Kind.HEADING, Kind.TOTAL)
-            or entry.section != above.section
-            or (entry.kind == Kind.LINE and entry.row.quantity is None is not above.row.quantity)
+            if _is_edge(above, entry)
         ]
 
     def _running(
@@ -88,7 +99,11 @@ class Sums:
     def _gives(self, entry: Entry, start: int, end: int) -> bool:
         lines = self.counts[end] - self.counts[start]
         stated = entry.amount or _ZERO
-        return lines > 0 and any(close(stated, s[end] - s[start], lines) for s in self.sums)
+        found = [sums[end] - sums[start] for sums in self.sums] if lines else []
+        if stated and self._is_rounded(entry):
+            step = 10 ** int(stated.normalize().as_tuple().exponent)
+            return any(abs(stated - summed) < min(step, abs(stated) / 20) for summed in found)
+        return any(close(stated, summed, lines) for summed in found)
 
     def gives_whole(self, stated: Decimal) -> bool:
         """Whether this is the base bid with any choice of alternates, or the alternates alone."""
@@ -103,9 +118,8 @@ class Sums:
                 extras[entry.section if named else str(entry.row.number)] += entry.amount or _ZERO
         sizes = range(len(extras) + 1) if len(extras) <= _MOST_ALTERNATES else (0, 1, len(extras))
         picks = [sum(pick, _ZERO) for size in sizes for pick in combinations(extras.values(), size)]
-        return [
-            base + pick for base in (self.sums[1][-1], self.sums[3][-1], _ZERO) for pick in picks
-        ]
+        bases = [self._running(kinds, False, _as_stated)[-1] for kinds in (_NET, _GROSS)]
+        return [base + pick for base in (*bases, _ZERO) for pick in picks]
 
     def nearest(self, at: int) -> Decimal:
         """Of the sums that the row at this place could be stating, the one that it misses least."""

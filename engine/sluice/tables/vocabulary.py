@@ -82,16 +82,24 @@ class Vocabulary:
         """Also knows a header with more to it: "Acme unit price", "Quantity (m3)"."""
         if len(header) > _LONGEST_HEADER:
             return None
-        if found := self.exact(header) or self._labelled(header):
+        if found := self.exact(header) or self._by_area(header) or self._labelled(header):
             return found
         first = re.split(r"[(\[/,]", header)[0]
         return self.exact(first) if first != header else None
+
+    def _by_area(self, header: str) -> Meaning | None:
+        """A header such as "Cost/m2" or "$ per SF" is a rate, though "$" is an amount."""
+        name, *unit = re.split(r"/| per | pr\b", header, maxsplit=1, flags=re.IGNORECASE)
+        found = self.exact(name.strip()) if unit and self.only("area", unit[0]) else None
+        return Meaning({"unit_price": 0}) if found and "amount" in found.roles else None
 
     def _labelled(self, header: str) -> Meaning | None:
         parts = self.without("filler", header).split()
         for size in range(min(len(parts) - 1, 4), 0, -1):
             for name, rest in (parts[-size:], parts[:-size]), (parts[:size], parts[size:]):
-                roles = self._headers.get("".join(name), {})
+                # "Engineer's estimate" names a bidder, and no column.
+                is_bidder = self.only("estimate", " ".join(name))
+                roles = {} if is_bidder else self._headers.get("".join(name), {})
                 if priced := {role: roles[role] for role in PRICE_ROLES if role in roles}:
                     return Meaning(priced, _as_typed(rest, header))
                 if roles.keys() == {"quantity"}:
