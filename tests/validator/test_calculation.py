@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from okf_tools.errors import BadInput
 from sluice.costs.money import Currency
 from sluice.knowledge.project import Project
 from sluice.proposals.measure import Change, Measure, Range
@@ -16,14 +17,9 @@ from sluice.validator.stages import Case, simulate
 from sluice_gate import schedule
 from sluice_gate.policy import Tolerances
 from tests.projects import LINES, line, make, terms
+from tests.validator.changes import change
 
 SCHEDULE = {each.line: each for each in LINES}
-
-
-def change(lever, values, line=None, **more):
-    low, likely, high = values if isinstance(values, tuple) else [values] * 3
-    value = Range(low=low, likely=likely, high=high, basis="expert")
-    return Change(lever=lever, line=line, range=value, **more)
 
 
 def figures(*changes, correlation=0.5, share=100, lines=SCHEDULE, **project):
@@ -147,6 +143,67 @@ def test_each_amount_is_rounded_half_up_before_it_is_added():
 )
 def test_money_is_rounded_to_its_own_minor_unit(code, amount, rounded):
     assert str(Currency.of(code).round(Decimal(amount))) == rounded
+
+
+def test_a_total_adds_rounded_amounts_and_passes_over_unpriced_lines():
+    usd = Currency.of("USD")
+    assert str(usd.total([Decimal("0.125"), None, Decimal("0.125")])) == "0.26"
+    assert str(usd.total([])) == "0.00"
+
+
+def test_an_unknown_currency_is_refused():
+    with pytest.raises(BadInput, match="'KR' is not a currency"):
+        Currency.of("kr")
+
+
+def test_amounts_under_one_unit_count_as_gains_and_as_costs():
+    found = figures(change("add", "0.75", effect="saving"), change("add", "0.25")).economics
+    assert (found.gross, found.costs) == (Decimal("0.75"), Decimal("0.25"))
+
+
+def test_each_year_has_its_own_escalation_and_the_last_rate_continues():
+    yearly = change("recur", 1000, year=1, years=4, effect="saving", escalation=[10, 20, 50])
+    assert figures(yearly, discount_rate=0).saving.nominal == 1100 + 1320 + 1980 + 2970
+
+
+@pytest.mark.parametrize(
+    ("cost", "yearly", "sir", "payback"),
+    [
+        ("0.50", "0.08", 1.6, 7),
+        ("100", "10", 1.0, 10),
+        ("100", "9.95", 0.99, None),
+        ("100", "0", None, None),
+        ("0", "10", None, 0),
+    ],
+)
+def test_the_ratio_and_the_payback_at_their_edges(cost, yearly, sir, payback):
+    saving = change("recur", yearly, year=1, effect="saving", account="operating")
+    found = figures(change("add", cost), saving, study_period=10, discount_rate=0).economics
+    assert (found.sir, found.payback_year) == (sir, payback)
+
+
+def test_a_later_replacement_is_part_of_the_investment():
+    saving = change("recur", 30, year=1, effect="saving", account="operating")
+    changes = change("add", 100), change("add", 50, year=5), saving
+    found = figures(*changes, study_period=10, discount_rate=0).economics
+    assert (found.sir, found.payback_year) == (2, 4)
+
+
+def test_a_loss_of_a_cent_is_a_loss_and_breaking_even_is_not():
+    gain = change("add", 1, effect="saving")
+    chances = [figures(gain, change("add", n)).economics.chance_of_loss for n in ("1.01", "1")]
+    assert chances == [1, 0]
+
+
+def test_a_driver_is_any_change_that_moves_the_saving_however_little():
+    narrow = change("add", ("1", "1.5", "2"), effect="saving")
+    (driver,) = figures(change("add", 1), narrow).economics.drivers
+    assert (driver.change, driver.share) == (1, 1)
+    assert (driver.worst, driver.best) == (Decimal("0.22"), Decimal("0.78"))
+    assert (
+        figures(change("remove", 100, "1"), change("reduce", (1, 2, 3), "1")).economics.drivers
+        == ()
+    )
 
 
 percentages = st.lists(st.integers(0, 100), min_size=3, max_size=3).map(sorted).map(tuple)

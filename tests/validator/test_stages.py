@@ -1,20 +1,24 @@
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
 
 from okf_tools.errors import EnvironmentFailed
+from sluice.knowledge.project import Project
+from sluice.proposals.measure import Measure, Stated
 from sluice.runs.outside import current_wiki, validate
-from sluice.validator import solver
+from sluice.validator import solver, stages
+from sluice.validator.stages import Case
 from sluice_gate import schedule
-from tests.projects import cut, line, make, page
+from sluice_gate.policy import Tolerances
+from tests.projects import LINES, cut, line, make, page
+from tests.validator.changes import change
 
 CUT = cut("203-100", [5, 10, 20])
 
 
-@pytest.fixture(scope="module")
-def judge(tmp_path_factory):
-    wiki = current_wiki(make(tmp_path_factory.mktemp("stages") / "road"))
-
+@pytest.fixture
+def judge(wiki):
     def judge(*changes, text="Dig less", **more):
         return validate({"text": text, "change": list(changes), **more}, wiki)
 
@@ -102,10 +106,10 @@ def test_a_methods_costs_and_cap_hold_however_its_line_is_named(tmp_path):
         "methods/never.md": page("Method", codes="621", lever="remove", cap=0),
     }
     wiki = current_wiki(make(tmp_path / "road", methods))
-    change = {"lever": "reduce", "line": 4}
-    found = validate({"text": "Less", "method": "less", "change": change}, wiki).economics
+    less = {"lever": "reduce", "line": 4}
+    found = validate({"text": "Less", "method": "less", "change": less}, wiki).economics
     assert (found.gross, found.costs, found.later) == (5000, 1000, Decimal("-870.66"))
-    removal = {"text": "None", "method": "never", "change": {**change, "lever": "remove"}}
+    removal = {"text": "None", "method": "never", "change": {**less, "lever": "remove"}}
     assert "allows at most 0%" in validate(removal, wiki).reason
 
 
@@ -150,3 +154,70 @@ def test_one_proposal_fits_one_of_four_projects_that_share_its_code(tmp_path, sl
         result = sluice(repo.root, "validate", file, "--json", code=None)
         outcomes.append((result.code, result.json["outcome"]))
     assert outcomes == [(0, "validated"), *[(1, "rejected")] * 3]
+
+
+def objection(*changes, lines=LINES, cap=None, **tolerances):
+    """The validator's reason to say no, on a schedule of these lines."""
+    measure = Measure(approach="a", text="", changes=changes, method="m.md")
+    table = {each.line: each for each in lines}
+    case = Case(measure, table, Project(id="p", title="p"), Tolerances(**tolerances), cap=cap)
+    return stages.validate(case).reason
+
+
+@pytest.mark.parametrize("amount", [None, Decimal(0), Decimal("-0.01")])
+def test_nothing_is_saved_on_a_line_that_is_unpriced_free_or_a_credit(amount):
+    lines = [replace(LINES[0], amount=amount)]
+    assert "There is no cost on line 1" in objection(change("reduce", 10, "1"), lines=lines)
+
+
+def test_a_lump_sum_counts_as_one_unit_and_bears_out_no_stated_quantity():
+    lump = [replace(LINES[0], quantity=None, unit_price=None, amount=Decimal("0.50"))]
+    assert objection(change("substitute", "0.49", "1"), lines=lump) is None
+    assert "saves nothing" in objection(change("substitute", "0.50", "1"), lines=lump)
+    stated = change("reduce", 10, "1", stated=Stated(quantity=1))
+    assert "stated as 1, but the schedule has none" in objection(stated, lines=lump)
+
+
+def test_a_cap_holds_for_the_cheapest_price_and_for_the_smallest_cuts():
+    sod = change("substitute", (5, 8, 9), "4")
+    assert objection(sod, cap=50) is None
+    assert "up to 50% of line 4" in objection(sod, cap=Decimal("49.9"))
+    assert "method m.md allows at most 0%" in objection(change("reduce", "0.5", "1"), cap=0)
+    twice = [change("reduce", 60, "1")] * 2
+    assert "a line can give at most 100%" in objection(*twice)
+
+
+def test_a_dearer_substitute_makes_no_room_under_the_cap():
+    changes = change("substitute", 11, "4"), change("reduce", 45, "4")
+    assert "up to 45% of line 4" in objection(*changes, cap=40)
+
+
+def test_a_one_off_saving_may_equal_the_schedule_and_no_cost_makes_room_for_more():
+    assert objection(change("add", 740_000, effect="saving")) is None
+    more = change("add", 740_001, effect="saving"), change("add", 10)
+    assert "more than the whole schedule" in objection(*more)
+
+
+def test_a_change_of_the_largest_sum_is_out_of_scale():
+    assert "more than any project" in objection(change("substitute", 2 * 10**11, "4"))
+    assert "saves nothing" in objection(change("substitute", 2 * 10**11 - 1, "4"))
+
+
+def test_the_chance_of_a_loss_may_equal_the_limit():
+    changes = change("reduce", (5, 10, 20), "1"), change("add", 15_000)
+    assert objection(*changes, chance_of_loss=8.33) is None
+    assert "8.33%, above the policy's 8.32%" in objection(*changes, chance_of_loss=8.32)
+
+
+def test_a_solver_that_breaks_is_an_environment_error(judge, monkeypatch):
+    def broken(self, programme):
+        raise solver.pulp.PulpSolverError("no library")
+
+    monkeypatch.setattr(solver.pulp.HiGHS, "actualSolve", broken)
+    with pytest.raises(EnvironmentFailed, match="The solver failed: no library"):
+        judge(CUT)
+
+
+def test_the_solver_prints_nothing_that_could_spoil_json(judge, capfd):
+    assert judge(CUT).outcome == "validated"
+    assert capfd.readouterr() == ("", "")

@@ -3,7 +3,10 @@ from decimal import Decimal
 import pytest
 
 from okf_tools.errors import BadInput
+from sluice.proposals.proposal import Judgement
 from sluice.runs.outside import current_wiki, validate
+from sluice.validator import judging
+from sluice.validator.support import Support
 from tests.projects import SLOPES, clause, cut, history, make, page, prices, terms
 
 DIG, THIN = cut("203-100", 20), cut("401-100", 20)
@@ -64,6 +67,7 @@ def test_a_substitute_is_priced_from_the_history_or_not_at_all(judge):
     for item in ("Clover", "715-100"):  # unknown, and known in another unit
         found = judge({"lever": "substitute", "line": "4", "item": item})
         assert (found.outcome, found.needs, found.saving) == ("unsupported", "price", None)
+        assert f"no price for {item}" in found.reason
         assert (found.lines[0].line, found.requirement.ref) == ("4", "621.03")
 
 
@@ -140,3 +144,29 @@ def test_a_rule_may_be_a_bare_value(judge):
 def test_a_slip_that_would_overstate_a_saving_is_refused(judge, files, words):
     with pytest.raises(BadInput, match=words):
         judge(files)(DIG, uses={"closure_day": 50})
+
+
+def test_a_waiver_of_the_cited_clause_is_shown_though_it_lifts_no_rule(judge):
+    waiver = page(
+        "Feedback", "Firm ground.", kind="waiver", author="a@example.org", requirement="203.09"
+    )
+    assert [w.requirement for w in judge({"feedback/w.md": waiver})(DIG).waivers] == ["203.09"]
+
+
+def test_a_substitute_that_also_lacks_a_clause_needs_more_than_a_price(propose):
+    found = propose({"lever": "substitute", "line": "5", "item": "Clay pipe"})
+    assert (found.outcome, found.needs) == ("unsupported", None)
+
+
+def test_a_quote_is_checked_again_whoever_proposed_it(propose, wiki):
+    sound = propose(DIG, requirement="203.09")
+    misquoted = sound.replace(requirement=sound.requirement.replace(quote="Any slope will do."))
+    found = Support(misquoted, wiki).judge(sound.saving)
+    assert (found.result, found.reason[:27]) == ("unsupported", "The quote is not in 203.09.")
+
+
+def test_a_checker_s_no_rejects_what_the_other_judges_passed(propose, wiki):
+    no = Judgement(result="rejected", reason="Wrong lines.")
+    found = judging.judge(propose(DIG), wiki, "agents", no)
+    assert (found.outcome, found.reason) == ("rejected", "Wrong lines.")
+    assert [ruling.result for _, ruling in found.judgements] == ["passed", "passed", "rejected"]
