@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 
 from sluice.grounding.descriptions import describe
 from sluice.grounding.glossary import Term, terms
+from sluice.grounding.governing import Specification
 from sluice.grounding.grammar import PLAIN
-from sluice.grounding.index import Index
 from sluice.grounding.sentences import Sentence, sentences
 from sluice.grounding.words import is_number, stem_set, stems
 from sluice.knowledge.methods import Method
@@ -37,9 +37,9 @@ class Question:
     """What a quote should speak of: the thing on the lines, and the change to it."""
 
     def __init__(
-        self, index: Index, lines: Sequence[Line], text: str, method: Method | None
+        self, specification: Specification, lines: Sequence[Line], text: str, method: Method | None
     ) -> None:
-        self._index = index
+        self._index, self._clauses = specification.index, specification.clauses
         said = [describe(line.description) for line in lines]
         own = frozenset().union(*(one.words for one in said))
         worded = [t for t in terms(text) if t.synonyms or not PLAIN.issuperset(t.words)]
@@ -58,7 +58,7 @@ class Question:
 
     def cite(self, places: Collection[int], limit: int) -> list[Citation]:
         """The best clauses among those at `places`, each with its best sentence."""
-        clauses = self._index.clauses
+        clauses = self._clauses
         fits = {at: self._fit(at) for at in places if constrains(clauses[at].title)}
         most = max(fits.values(), default=0) or 1
         found = []

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
-from functools import cached_property
+from functools import cache, cached_property
 from math import exp, inf
 
 from sluice.grounding import fitting, wording
@@ -49,6 +49,7 @@ class Finder:
         self._meaning = meaning or installed()
         self.model = self._meaning.name if self._meaning else None
         self.lacks = None if self._meaning else _BY_WORDS_ALONE
+        self._cited = cache(self._cite)
 
     def approach(self, text: str) -> Lead:
         """What an approach in an engineer's words comes to on this schedule."""
@@ -89,11 +90,7 @@ class Finder:
 
         Where no clause governs them all, these govern the largest.
         """
-        if not lines:
-            return []
-        places = frozenset.intersection(*map(self._governing, lines))
-        places = places or self._governing(max(lines, key=lambda line: line.amount or 0))
-        return self._question(lines, text).cite(places, limit) if places else []
+        return list(self._cited(tuple(lines), text, limit)) if lines else []
 
     def quote(self, requirement: Requirement, lines: Sequence[Line], text: str) -> Citation:
         """The best sentence of a clause that an expert named."""
@@ -106,8 +103,13 @@ class Finder:
     def _governing(self, line: Line) -> frozenset[int]:
         return self._specification.governing(line)
 
+    def _cite(self, lines: tuple[Line, ...], text: str, limit: int) -> list[Citation]:
+        places = frozenset.intersection(*map(self._governing, lines))
+        places = places or self._governing(max(lines, key=lambda line: line.amount or 0))
+        return self._question(lines, text).cite(places, limit) if places else []
+
     def _question(self, lines: Sequence[Line], text: str) -> Question:
-        return Question(self._specification.index, lines, text, self.method_for(lines, text))
+        return Question(self._specification, lines, text, self.method_for(lines, text))
 
     def _by_method(self, lead: Lead, method: Method) -> Lead:
         lead = replace(lead, lever=method.lever, method=method, instead=method.instead)

@@ -33,7 +33,7 @@ class Specification:
     """A bundle's requirements. A clause is known by its place among them."""
 
     def __init__(self, clauses: Sequence[Requirement]) -> None:
-        self._clauses = clauses
+        self.clauses = clauses
         self.places = {clause.path: at for at, clause in enumerate(clauses)}
         self._by_ref: dict[str, list[int]] = defaultdict(list)
         self._by_list: dict[str, list[int]] = defaultdict(list)
@@ -46,7 +46,7 @@ class Specification:
 
     @cached_property
     def index(self) -> Index:
-        return Index(self._clauses)
+        return Index(self.clauses)
 
     @cached_property
     def sections(self) -> Sections:

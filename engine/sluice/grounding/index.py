@@ -8,12 +8,13 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
+from typing import Protocol, Self
 
 from sluice.grounding.glossary import Term
 from sluice.grounding.words import SMALL, Phrase, split, stem, stem_set
-from sluice.knowledge.requirements import Requirement
 
 _PREFIX = re.compile(r"(?:[a-z]+[-. ]?)?\d+")
 _SPACED = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
@@ -29,40 +30,75 @@ def prefix(code: str) -> str:
     return re.sub(r"\W", "", found[0]) if found else ""
 
 
+class Clause(Protocol):
+    """What is indexed of a requirement."""
+
+    @property
+    def path(self) -> str: ...
+    @property
+    def ref(self) -> str: ...
+    @property
+    def title(self) -> str: ...
+    @property
+    def description(self) -> str: ...
+    @property
+    def body(self) -> str: ...
+
+
+@dataclass(frozen=True)
+class Listing:
+    """All that takes long to work out, as plain data that a cache can hold."""
+
+    places: dict[str, list[int]]
+    """For each word as it is written, the clause of each of its uses."""
+    forms: dict[str, list[str]]
+    """For each stem, the words that have it."""
+    lengths: list[int]
+    titles: list[frozenset[str]]
+    headings: dict[str, frozenset[str]]
+
+    @classmethod
+    def of(cls, clauses: Sequence[Clause]) -> Self:
+        places, forms, members, lengths = (
+            defaultdict(list),
+            defaultdict(list),
+            defaultdict(list),
+            [],
+        )
+        for at, clause in enumerate(clauses):
+            members[_section(clause)].append(clause)
+            words = _words(clause)
+            lengths.append(len(words) + 1)
+            for word in words:
+                places[word].append(at)
+        for word in places:
+            for part in split(word):
+                forms[stem(part)].append(word)
+        titles = [stem_set(clause.title) for clause in clauses]
+        headings = {section: _heading(found) for section, found in members.items()}
+        return cls(places, forms, lengths, titles, headings)
+
+
 class Index:
     """Clauses are known by their place in `clauses`, and sections by a name."""
 
-    def __init__(self, clauses: Sequence[Requirement]) -> None:
-        self.clauses = clauses
+    def __init__(self, clauses: Sequence[Clause], listing: Listing | None = None) -> None:
+        listing = listing or Listing.of(clauses)
+        self.clauses, self.titles, self.headings = clauses, listing.titles, listing.headings
+        self._places, self._forms, self._lengths = listing.places, listing.forms, listing.lengths
         self.section_of = [_section(clause) for clause in clauses]
         self.sections: dict[str, list[int]] = defaultdict(list)
         for at, section in enumerate(self.section_of):
             self.sections[section].append(at)
-        self._places: dict[str, list[int]] = defaultdict(list)
-        """For each word as it is written, the clause of each of its uses."""
-        self._lengths = []
-        for at, words in enumerate(map(_words, clauses)):
-            self._lengths.append(len(words) + 1)
-            for word in words:
-                self._places[word].append(at)
-        self._forms: dict[str, list[str]] = defaultdict(list)
-        for word in self._places:
-            for part in split(word):
-                self._forms[stem(part)].append(word)
         self._section_lengths = {
             section: sum(self._lengths[at] for at in members)
             for section, members in self.sections.items()
         }
-        self.titles = [stem_set(clause.title) for clause in clauses]
-        self.headings = {section: self._heading(section) for section in self.sections}
         self.counts = cache(self._count)
         self.rarity = cache(self._rarity)
         self.in_clauses = cache(self._in_clauses)
         self.in_sections = cache(self._in_sections)
         self._running_text = cache(self._join)
-
-    def knows(self, term: Term) -> bool:
-        return any(self.counts(name) for name in term.names)
 
     def is_titled(self, term: Term) -> bool:
         """Whether some clause has the term in its title."""
@@ -115,28 +151,28 @@ class Index:
             for section, n in uses.items()
         }
 
-    def _heading(self, section: str) -> frozenset[str]:
-        """What most of a section's clauses are filed under: the words that their descriptions
-        share. A lone clause is its own heading."""
-        members = [self.clauses[at] for at in self.sections[section]]
-        if len(members) == 1:
-            return stem_set(f"{members[0].title} {members[0].description}")
-        shared = Counter(word for clause in members for word in stem_set(clause.description))
-        return frozenset(word for word, count in shared.items() if count > len(members) / 2)
-
 
 def pairs(words: Iterable[str]) -> list[Term]:
     """Neighbouring words as terms of their own: "storm" and "sewer" say less than the two."""
     return [Term(pair) for pair in pairwise(words)]
 
 
-def _section(clause: Requirement) -> str:
+def _heading(members: Sequence[Clause]) -> frozenset[str]:
+    """What most of a section's clauses are filed under: the words that their descriptions share.
+    A lone clause is its own heading."""
+    if len(members) == 1:
+        return stem_set(f"{members[0].title} {members[0].description}")
+    shared = Counter(word for clause in members for word in stem_set(clause.description))
+    return frozenset(word for word, count in shared.items() if count > len(members) / 2)
+
+
+def _section(clause: Clause) -> str:
     """Clauses numbered like 203.09 form sections. Short numbers group nothing but a list."""
     shared = prefix(clause.ref)
     return shared if sum(map(str.isdigit, shared)) >= 3 else clause.path
 
 
-def _words(clause: Requirement) -> list[str]:
+def _words(clause: Clause) -> list[str]:
     # Several times faster than a regular expression, which matters on half a million words.
     text = f"{clause.title} {clause.description} {clause.body}".lower()
     return text.encode().translate(_SPACED).decode().split()

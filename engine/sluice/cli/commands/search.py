@@ -25,16 +25,17 @@ def command(
     """Find concepts, best first.
 
     Words match in any form (excavate, excavation). A phrase in double quotes must occur.
+    In a project, a schedule item's description finds the section that pays for it.
 
     \b
     Example:
       sluice search 'borrow "moisture content"' --type Requirement
     """
     from okf_tools.locating import Location
-    from okf_tools.search import search
+    from sluice.wiki.searching import searcher
 
     bundle, query = Location().open(rev), " ".join(words)
-    hits = search(bundle, query, limit, type=kind, tag=tag, folder=folder, exclude=exclude)
+    hits = searcher(bundle, exclude).find(query, limit, type=kind, tag=tag, folder=folder)
     if as_json:
         return emit({"hits": [hit._asdict() for hit in hits]})
     return say("\n\n".join(map(str, hits)) or "No concept matches.")
