@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -127,7 +127,7 @@ class Forecaster:
     def __init__(self, table: Table) -> None:
         self._table = table
         self._items = table.rows["item"].copy()
-        self._outcomes = cache(lambda question: Outcomes(question, self._market))
+        self._outcomes: dict[Question, Outcomes] = {}
 
     @cached_property
     def _market(self) -> Market:
@@ -148,7 +148,9 @@ class Forecaster:
             seen = summary.compare(quantity)
         elif single.any():
             rows = rows.compress(single)
-            summary, outcomes = None, self._outcomes(question)
+            if question not in self._outcomes:
+                self._outcomes[question] = Outcomes(question, self._market)
+            summary, outcomes = None, self._outcomes[question]
             seen = self._market.compare(item, _log(quantity))
         else:
             return None

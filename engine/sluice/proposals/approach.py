@@ -14,6 +14,7 @@ from pydantic import (
     BeforeValidator,
     Field,
     StringConstraints,
+    TypeAdapter,
     WithJsonSchema,
     model_validator,
 )
@@ -29,6 +30,8 @@ MAX_CHANGES = 500
 
 Signed = Annotated[Decimal, Field(gt=-LARGEST, lt=LARGEST, decimal_places=24)]
 Number = Annotated[Signed, Field(ge=0)]
+# Bounded as a decimal first: an integer of a million digits is slow to make.
+Year = Annotated[int, BeforeValidator(TypeAdapter(Number).validate_python)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=5_000)]
 AnyCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
@@ -75,8 +78,8 @@ class StatedChange(Model):
     label: Name | None = None
     cost: Values | None = None
     saving: Values | None = None
-    year: Annotated[int, Field(ge=0)] | None = None
-    years: Annotated[int, Field(ge=1)] | None = None
+    year: Year | None = None
+    years: Annotated[Year, Field(ge=1)] | None = None
     escalation: OneOrMore[Annotated[Decimal, Field(gt=-100, le=100)]] | None = None
     account: Annotated[Literal["investment", "operating"], AnyCase] | None = None
 

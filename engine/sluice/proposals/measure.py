@@ -33,7 +33,7 @@ class Range(Model):
     def _ordered(self) -> Self:
         if not self.low <= self.likely <= self.high:
             raise ValueError("give the range in the order low, likely, high")
-        if max(-self.low, self.high) >= LARGEST:
+        if max(self.low.copy_abs(), self.high.copy_abs()) >= LARGEST:
             raise ValueError("this is too large to be meant")
         return self
 
