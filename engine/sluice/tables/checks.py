@@ -56,12 +56,16 @@ def check_totals(
     report.totals += len(stated) + len(elsewhere)
     if wrong and strict:
         raise BadInput(f"{wrong[0]} {_ACCEPT}")
-    doubts = list(_doubts(table, entries))
-    if doubts and strict:
-        raise BadInput(f"{doubts[0]} To take all such rows as costs, pass --accept-differences.")
+    doubts = [entry for entry in entries if entry.doubtful and not entry.confirmed]
+    # Round sums often equal their neighbours by chance, as 5,000 and 10,000 do 15,000.
+    telling = [e for e in doubts if e.amount and len(e.amount.normalize().as_tuple().digits) > 2]
+    if telling and strict:
+        fix = "To take all such rows as costs, pass --accept-differences."
+        raise BadInput(f"{_doubt(table, telling[0].row)} {fix}")
     report.differing_totals += len(wrong)
     report.unconfirmed += 0 if whole else sum(not entry.confirmed for entry in lines)
-    report.warnings += [*wrong, *doubts, *_afterwords(table, entries)]
+    report.warnings += wrong + [f"{_doubt(table, e.row)} It was kept." for e in doubts]
+    report.warnings += _afterwords(table, entries)
 
 
 def _wrong_totals(
@@ -78,13 +82,12 @@ def _wrong_totals(
             yield f"{place} states a total of {amount:,.2f}, but the lines give {summed:,.2f}."
 
 
-def _doubts(table: Table, entries: list[Entry]) -> Iterator[str]:
-    for row in (entry.row for entry in entries if entry.doubtful and not entry.confirmed):
-        yield (
-            f"{table.sheet.place(row.number)}: {row.label!r} equals the sum of the rows next to "
-            f"it, and no total tells what it is. For a subtotal, pass --skip-row {row.number}; "
-            f"for a cost, --keep-row {row.number}."
-        )
+def _doubt(table: Table, row: Row) -> str:
+    return (
+        f"{table.sheet.place(row.number)}: {row.label!r} equals the sum of the rows next to it. It "
+        f"is read as a cost with --keep-row {row.number}, and as a subtotal with --skip-row "
+        f"{row.number}."
+    )
 
 
 def _afterwords(table: Table, entries: list[Entry]) -> Iterator[str]:

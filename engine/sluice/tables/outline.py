@@ -108,6 +108,8 @@ def _with_amount(row: Row, below: Row | None, known: Vocabulary) -> Kind:
     measured = row.extension is not None and not row.differs
     if measured and row.amount is None and known.only("total", row.label):
         return Kind.REMARK  # the sums of two columns, which mean nothing
+    if row.quantity == 1 and known.only("tax", row.description):
+        return Kind.TAX
     like_one_item = (row.quantity or 1) == 1 and (row.unit or is_numbered(row))
     if like_one_item and sounds_like_a_sum(row, known):
         certain = known.only("total", row.description) or known.only("subtotal", row.description)

@@ -188,7 +188,7 @@ def _under_names(table: Table, quantities: list[Header], spare: list[Header]) ->
     """Unit prices under nothing but their bidder's name, where a total proves that they are."""
     if len(quantities) != 1:
         return []
-    proved = [h for h in spare if is_totalled(table, quantities[0].column, h.column)]
+    proved = [h for h in spare if is_totalled(table, h.column, quantities[0].column)]
     return [Offer(h.name, h.column) for h in spare if proved and h.column >= proved[0].column]
 
 
@@ -200,10 +200,14 @@ def _named(table: Table, offer: Offer) -> Offer:
 
 
 def _price_or_amount(table: Table, offer: Offer, spare: bool, known: Vocabulary) -> Offer:
-    """A lone "Price" or "Cost" is the amount where nothing could be a quantity."""
+    """A lone "Price" or "Cost" is the amount if a total says so, or nothing is a quantity."""
     header = table.headers[offer.columns[0]]
     if offer.amount is not None or "amount" not in header.meaning.roles:
         return offer
+    if offer.quantity is not None and is_totalled(table, header.column, offer.quantity):
+        return offer
+    if offer.quantity is not None and is_totalled(table, header.column, offer.quantity, each=False):
+        return _as_amount(offer)
     if offer.quantity is not None and known.has("unit_or_total", header.name):
         flags = f"--column 'unit_price={header.name}' or --column 'amount={header.name}'"
         fix = "Add a column with each line's total" if offer.parts else f"Choose with {flags}"

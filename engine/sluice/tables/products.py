@@ -4,6 +4,7 @@ from decimal import Decimal
 from itertools import islice, takewhile
 
 from okf_tools.errors import BadInput
+from sluice.tables.cells import Cell
 from sluice.tables.layout import Header, Table
 from sluice.tables.numbers import figure
 from sluice.tables.offers import FIGURE_ROLES, Offer
@@ -11,6 +12,7 @@ from sluice.tables.reconciliation import close
 from sluice.tables.vocabulary import key
 
 _ENOUGH = 200
+_LONGEST_BID = 5_000
 
 
 def _values(table: Table, *columns: int) -> list[list[Decimal]]:
@@ -80,14 +82,18 @@ def restates(table: Table, offer: Offer, pair: Offer) -> bool:
     return is_share or not _values(table, pair.unit_price, column)
 
 
-def is_totalled(table: Table, quantity: int, column: int) -> bool:
-    """Whether this column holds unit prices, with what they come to below them."""
-    products, lines = Decimal(0), 0
-    for row in table.rows:
-        found = figure(row[quantity]), figure(row[column])
-        count, price = (each.value() if each else None for each in found)
-        if count is not None and price is not None:
-            products, lines = products + count * price, lines + 1
-        elif price and lines > 1 and close(price, products, lines):
+def is_totalled(table: Table, column: int, quantity: int, each: bool = True) -> bool:
+    """Whether a total in this column adds up its figures: as prices of `each` unit, or as such."""
+    summed, lines = Decimal(0), 0
+    for row in islice(table.rows, _LONGEST_BID):
+        count, value = _value(row[quantity]), _value(row[column])
+        if count is not None and value is not None:
+            summed, lines = summed + (count * value if each else value), lines + 1
+        elif value and lines > 1 and close(value, summed, lines):
             return True
     return False
+
+
+def _value(cell: Cell) -> Decimal | None:
+    found = figure(cell)
+    return found.value() if found else None

@@ -6,8 +6,8 @@ from sluice.tables.numbering import is_numbered
 from sluice.tables.outline import Entry, Kind, outline
 from sluice.tables.rows import Row
 from sluice.tables.sections import assign
-from sluice.tables.subtotals import settle_bare_amounts, settle_parents
-from sluice.tables.summaries import drop_collections, drop_summaries
+from sluice.tables.subtotals import settle_bare_amounts, settle_measured_totals, settle_parents
+from sluice.tables.summaries import drop_breakdowns, drop_collections, drop_summaries
 from sluice.tables.totals import Sums
 from sluice.tables.vocabulary import Vocabulary
 
@@ -17,10 +17,12 @@ def reckon(table: Table, rows: list[Row], choices: Choices, known: Vocabulary) -
     entries = outline(rows, choices, known)
     settle_parents(entries)
     doubtful = settle_bare_amounts(entries, known)
+    settle_measured_totals(entries, known)
     opening = _opening(table, entries)
     assign(entries, opening, known)
     drop_summaries(entries)
     drop_collections(entries, known)
+    drop_breakdowns(entries)
     for entry in entries:
         if entry.row.number in choices.keep_rows:
             entry.kind, entry.confirmed = Kind.LINE, False

@@ -110,6 +110,7 @@ def _read(
                 f"{table.sheet.place(row.number)} has {len(row.cells)} cells, and the header has "
                 f"{width}. Put quotes around a cell that holds the separator, or add the header."
             )
+    _adjust(found, table, known)
     for role in PRICE_ROLES:
         _add_cents(found, role, columns[role], table, known)
     return found, read.signs
@@ -119,6 +120,17 @@ def _take_percent(row: Row) -> None:
     """10 % of 500 is 50, where the amount says so."""
     if row.differs and row.quantity and not replace(row, quantity=row.quantity / 100).differs:
         row.quantity /= 100
+
+
+def _adjust(found: list[Row], table: Table, known: Vocabulary) -> None:
+    """Take a discount, markup or waste into the unit price, where the amount proves it."""
+    for header in (h for h in table.headers if known.has("adjustment", h.name)):
+        for row in (row for row in found if row.differs):
+            stated = _sure(text(row.cells[header.column])) or Decimal(0)
+            for share in stated / 100, -stated / 100, stated, -stated:
+                price = (row.unit_price or 0) * (1 + share)
+                if row.differs and not replace(row, unit_price=price).differs:
+                    row.unit_price = price
 
 
 def _add_cents(

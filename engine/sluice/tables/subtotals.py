@@ -1,6 +1,7 @@
 """Rows that repeat the cost of other rows without being called a total."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from decimal import Decimal
 from itertools import takewhile
 
@@ -16,14 +17,54 @@ _ZERO = Decimal(0)
 
 
 def settle_parents(entries: list[Entry]) -> None:
-    """A priced row whose amount is that of the rows numbered under it is their heading."""
+    """A priced row whose amount is that of the rows under it is their heading."""
     for at in reversed(range(len(entries) - 1)):
         entry = entries[at]
         if entry.kind == Kind.LINE and entry.amount and is_parent(entry.row, entries[at + 1].row):
             amounts = [e.amount or _ZERO for e in _family(entries, at) if e.kind in COSTS]
-            enough = len(amounts) > 1 or entry.row.quantity in (None, 1)
+            twin = entry.row.quantity == entries[at + 1].row.quantity  # supply, then install
+            enough = len(amounts) > 1 or entry.row.quantity in (None, 1) or not twin
             if enough and close(entry.amount, sum(amounts, _ZERO), len(amounts)):
                 entry.kind = Kind.HEADING
+        elif entry.kind == Kind.LINE and entry.amount and is_numbered(entry.row):
+            parts = [part.amount or _ZERO for part in _unnumbered_below(entries, at)]
+            if len(parts) > 1 and close(entry.amount, sum(parts, _ZERO), len(parts)):
+                entry.kind = Kind.HEADING
+
+
+def settle_measured_totals(entries: list[Entry], known: Vocabulary) -> None:
+    """A cost plan gives its totals a floor area and a rate, as if they were lines."""
+    whole, part = _Run(), _Run()
+    for entry in entries:
+        if entry.kind == Kind.LINE and any(run.ends_in(entry, known) for run in (part, whole)):
+            entry.kind = Kind.TOTAL
+        if entry.kind in (Kind.HEADING, Kind.TOTAL):
+            part = _Run()
+        elif entry.kind in COSTS:
+            whole.add(entry)
+            part.add(entry)
+
+
+@dataclass
+class _Run:
+    amount: Decimal = _ZERO
+    lines: int = 0
+    numbered: bool = True
+
+    def add(self, entry: Entry) -> None:
+        self.amount += entry.amount or _ZERO
+        self.lines += 1
+        self.numbered = self.numbered and bool(entry.row.id)
+
+    def ends_in(self, entry: Entry, known: Vocabulary) -> bool:
+        if self.lines < 2 or not entry.amount or not close(entry.amount, self.amount, self.lines):
+            return False
+        return sounds_like_a_sum(entry.row, known) or (self.numbered and not entry.row.id)
+
+
+def _unnumbered_below(entries: list[Entry], at: int) -> Iterator[Entry]:
+    below = (entries[n] for n in range(at + 1, len(entries)))
+    return takewhile(lambda entry: entry.kind == Kind.LINE and not entry.row.id, below)
 
 
 def _family(entries: list[Entry], at: int) -> Iterator[Entry]:
@@ -34,10 +75,12 @@ def _family(entries: list[Entry], at: int) -> Iterator[Entry]:
 def settle_bare_amounts(entries: list[Entry], known: Vocabulary) -> set[Entry]:
     """Tell lump sums from subtotals that are not called so. Returns those that could be either."""
     doubtful = set()
+    totalled = any(entry.kind == Kind.TOTAL for entry in entries)
     for order, kind in (entries[::-1], Kind.HEADING), (entries, Kind.TOTAL):
         # A row that equals just one line is a subtotal only where others in the table are.
         habit = any(_is_subtotal(entry, summed, False) for entry, summed in _equalled(order, False))
-        first = next((entry for entry in order if entry.kind in COSTS), None)
+        # With no total to decide, a row that equals all the others is taken for their total.
+        first = None if totalled else next((e for e in order if e.kind in COSTS), None)
         for entry, summed in _equalled(order, True):
             row = entry.row
             worded = sounds_like_a_sum(row, known) and (len(summed) > 1 or not row.quantity)

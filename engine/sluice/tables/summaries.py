@@ -1,8 +1,8 @@
 """Summaries, collections and front sheets, which state the sums of other rows again."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from decimal import Decimal
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from sluice.tables.outline import COSTS, Entry, Kind
 from sluice.tables.reconciliation import close
@@ -31,29 +31,53 @@ def drop_summaries(entries: list[Entry]) -> None:
 def drop_collections(entries: list[Entry], known: Vocabulary) -> None:
     """A collection states the totals of pages or bills again, as "Page 2/1" or under any name."""
     figured = [entry for entry in entries if entry.amount]
-    totals = [(above, entry) for above, entry in pairwise(figured) if entry.kind == Kind.TOTAL]
-    follows = defaultdict(list)  # by a total's amount, the row above it
-    for above, total in totals:
-        follows[total.amount].append(above)
-    restating = {
-        entry
-        for entry in figured
-        if entry.kind in COSTS
-        and entry.row.quantity in (None, 1)
-        and any(above is not entry for above in follows.get(entry.amount, ()))
+    restating = _restating(figured)
+    # A sewer's "Collection system" is no collection, even if one of its lines equals a total.
+    costs = Counter(entry.section for entry in figured if entry.kind in COSTS)
+    summaries = {
+        section
+        for section, rows in Counter(entry.section for entry in restating).items()
+        if known.has("summary", section) and 3 * rows >= costs[section]
     }
-    in_turn = set(pairwise(total.amount for _, total in totals))
-    found = [entry for entry in restating if _is_in_collection(entry, known)]
+    found = [e for e in restating if e.section in summaries or _names_a_page(e, known)]
+    in_turn = set(pairwise(entry.amount for entry in figured if entry.kind == Kind.TOTAL))
     for one, other in pairwise(figured if restating else ()):
-        if {one, other} <= restating and (one.amount, other.amount) in in_turn:
-            found += [one, other] if one.amount != other.amount else []
+        amounts = one.amount, other.amount
+        if {one, other} <= restating and amounts in in_turn and one.amount != other.amount:
+            found += one, other
     for entry in found:
         entry.kind, entry.confirmed = Kind.TOTAL, True
 
 
-def _is_in_collection(entry: Entry, known: Vocabulary) -> bool:
-    paged = known.has("page", entry.row.label) and any(map(str.isdigit, entry.row.label))
-    return (paged and entry.kind == Kind.BARE) or known.has("summary", entry.section)
+def _restating(figured: list[Entry]) -> set[Entry]:
+    """The lump sums that equal a total of other rows."""
+    last = None
+    closed = defaultdict(set)  # by a total's amount, the last cost above it
+    for entry in figured:
+        if entry.kind in COSTS:
+            last = entry
+        elif entry.kind == Kind.TOTAL:
+            closed[entry.amount].add(last)
+    lump_sums = (e for e in figured if e.kind in COSTS and e.row.quantity in (None, 1))
+    return {e for e in lump_sums if any(last is not e for last in closed.get(e.amount, ()))}
+
+
+def _names_a_page(entry: Entry, known: Vocabulary) -> bool:
+    label = entry.row.label
+    return entry.kind == Kind.BARE and known.has("page", label) and any(map(str.isdigit, label))
+
+
+def drop_breakdowns(entries: list[Entry]) -> None:
+    """Bare amounts between a total of measured lines and the same total again, as its funding."""
+    figured = (entry for entry in entries if entry.amount)
+    runs = [list(run) for _, run in groupby(figured, lambda entry: entry.kind)]
+    for at in range(len(runs) - 3):
+        _, above, shares, below = four = runs[at : at + 4]
+        shaped = [run[0].kind for run in four] == [Kind.LINE, Kind.TOTAL, Kind.BARE, Kind.TOTAL]
+        summed = sum(entry.amount or 0 for entry in shares) if shaped else None
+        if len(shares) > 1 and above[-1].amount == summed == below[0].amount:
+            for entry in shares:
+                entry.kind, entry.confirmed = Kind.TOTAL, True
 
 
 def drop_front_sheet(tables: list[list[Entry]]) -> None:
