@@ -17,9 +17,10 @@ from pathlib import Path
 
 from benchmarks.measuring import REAL_DATA, SLUICE, Figure, process, show
 from okf_tools.bundle import Folder
-from sluice.grounding.governing import Specification
+from sluice.grounding.index import Index
 from sluice.grounding.meaning import installed
 from sluice.knowledge.requirements import Requirement
+from sluice.wiki.searching import searcher
 
 INDIANA = REAL_DATA / "indiana"
 LETTING = INDIANA / "letting-2026-04-08.csv"
@@ -30,11 +31,12 @@ FIRST = "R-41176-A"
 def figures() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        yield from _sections(unpack_clauses(scratch))
+        clauses = unpack_clauses(scratch)
         bundle = scratch / "bundle"
         process(SLUICE, "init", bundle)
         process(SLUICE, "import", "prices", INDIANA / "unit-prices-2024.xlsx", cwd=bundle)
         process(SLUICE, "import", "docs", scratch / "requirements", cwd=bundle)
+        yield from _sections(clauses, bundle)
         setups = {"words alone": scratch / "no-model"} | (
             {"with model": None} if installed() else {}
         )
@@ -59,16 +61,17 @@ def contract_of(key: Path) -> str:
     return key.name.partition(".")[0]
 
 
-def _sections(clauses: list[Requirement]) -> Iterator[Figure]:
+def _sections(clauses: list[Requirement], bundle: Path) -> Iterator[Figure]:
     start = time.process_time()
-    sections = Specification(clauses).sections
-    yield Figure(f"Index {len(clauses):,} clauses, CPU", time.process_time() - start, "s")
+    index = Index(clauses)
+    yield Figure(f"Index {len(index.clauses):,} clauses, CPU", time.process_time() - start, "s")
+    search = searcher(Folder(bundle))
     lines = [(row["Pay Item"], row["Description"]) for row in low_bids()]
     right = {
-        (code, text): [name for name, _ in sections.rank(text)[:1]] == [code[:3]]
+        (code, text): [hit.ref[:3] for hit in search.find(text, 1)] == [code[:3]]
         for code, text in set(lines)
     }
-    name = "Section found first from the description"
+    name = "Search finds the section first from the description"
     share = 100 * sum(right.values()) / len(right)
     yield Figure(f"{name}, {len(right)} distinct items", share, "%", "at least 80")
     share = 100 * sum(right[line] for line in lines) / len(lines)

@@ -86,3 +86,29 @@ PIECES = ["It shall.", "Stone", "6 in.", "12", "\n", "\n\n", "\r\n", "# H", "(a)
 def test_every_sentence_is_in_its_clause_word_for_word(make, body):
     clause = make.clause("1", "General", body)
     assert all(clause.says(one.text) for one in sentences(body))
+
+
+@pytest.mark.parametrize(
+    ("text", "best", "other"),
+    [
+        (
+            "Steepen the cut slopes",
+            "Cut slopes shall be no steeper than 2 to 1.",
+            "Excavation shall stay within the limits.",
+        ),
+        (
+            "Dig less",
+            "Excavation shall be to the lines and grades shown on the plans.",
+            "Excavation shall not be left open at night unless it is lit.",
+        ),
+        (
+            "Dig less",
+            "The work shall be in accordance with the Earthworks Manual.",
+            "Hoods shall be set at the locations shown on the plans, clear of the excavation.",
+        ),
+    ],
+)
+def test_the_change_is_quoted_or_else_the_extent_or_else_the_whole(make, text, best, other):
+    line = make.line("Common Excavation", "203-1")
+    clause = make.clause("203.09", "General", f"{other} {best}")
+    assert make.finder([line], [clause]).clauses([line], text)[0].quote == best

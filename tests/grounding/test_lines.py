@@ -38,6 +38,7 @@ def lowered(lead):
         ("Raise the grade so that less soil is dug", ["Excavation, Common"]),
         ("Use less rip-rap", ["Riprap, Heavy"]),
         ("Omit the filter fabric under the riprap", ["Geotextile for Riprap"]),
+        ("Use thinner concrete for the driveways", ["Driveway, Concrete"]),
         ("Shorten the 36 inch pipe", ["Pipe, 36 in."]),
         ("Use fewer manholes", ["Manhole, Type A", "Manhole, Type B"]),
         ("Hydroseed rather than sod", ["Sodding"]),

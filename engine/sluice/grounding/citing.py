@@ -24,6 +24,13 @@ _ANY_CLAUSE = stem_set(
     " spreading finishing application design types performance contractor engineer unless otherwise"
 )
 """Words of a title or a subject that do not turn it to some other matter."""
+_THE_WORK = stem_set("work items listed specification section")
+_IN_GENERAL = _THE_WORK | _ANY_CLAUSE
+_ON_THE_WHOLE = 2.4
+"""The score of a rule on the work as a whole: above one on some detail that the change leaves
+alone, and below one that speaks of the change."""
+_EXTENT = 0.9
+"""Where no rule speaks of the change itself, that on the extent of the work comes nearest."""
 _READ = 12
 """How many clauses are read sentence by sentence."""
 
@@ -54,7 +61,8 @@ class Question:
             if words := stems(phrase):
                 self._change[Term(words)] = 1.0 + 0.7 * (len(words) - 1)
         asked = (*self._thing, *self._change)
-        self._words = _ANY_CLAUSE.union(stems(text), *(name for t in asked for name in t.names))
+        self._named = frozenset().union(*(name for term in asked for name in term.names))
+        self._words = _ANY_CLAUSE.union(stems(text), self._named)
 
     def cite(self, places: Collection[int], limit: int) -> list[Citation]:
         """The best clauses among those at `places`, each with its best sentence."""
@@ -96,9 +104,12 @@ class Question:
 
     def _score(self, sentence: Sentence, title: frozenset[str]) -> float:
         """A product, so that a sentence on both the thing and the change beats one on either."""
+        above = title | sentence.heading
+        is_general = sentence.subject & _THE_WORK and sentence.subject | above <= _IN_GENERAL
+        if is_general and sentence.force > 1:
+            return _ON_THE_WHOLE
         if self._words.isdisjoint(sentence.words):
             return sentence.force / 100
-        above = title | sentence.heading
 
         def spoken_of(weights: dict[Term, float]) -> float:
             return sum(
@@ -109,6 +120,9 @@ class Question:
             )
 
         thing, change = min(spoken_of(self._thing), 2), spoken_of(self._change)
-        aside = self._strangeness(sentence.subject) * (1.3 if thing or change else 3)
+        aside = self._strangeness(sentence.subject)
+        change += _EXTENT * sentence.sets_extent * (1 - aside)
+        # Its subject tells what a sentence is about: a rule on spring boxes is none on manholes.
+        aside *= 4 if self._named.isdisjoint(sentence.subject) else 1.3
         aside += 0.4 * self._strangeness(sentence.heading)
         return float(sentence.force * (1 + thing) ** 0.5 * (0.4 + change) / (1 + aside))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from sluice.grounding.words import stem_set
 
@@ -15,6 +15,12 @@ _TRAILING_NUMBERS = re.compile(r"(?<=[a-z)]\.)(?:\s+[\d.]+)+$|(?<=\d\.)(?:\s+[\d
 _LEADING_MARKS = re.compile(r"^(?:[-*+>]\s+|[\d.]+\s+(?=[\d.]*\s*[A-Z][a-z]))+")
 
 _MODAL = re.compile(r"\b(?:shall|must|may|will)\b")
+
+_EXTENT = re.compile(
+    r"\b(?:locat\w+|dimensions?|limits|lines|grades?|length|width|depth|thickness|spacing|size)\b"
+    r"[^.;]{0,45}\b(?:shown|indicated|specified|designated)\b",
+    re.IGNORECASE,
+)
 
 _SIGNS = tuple(
     (re.compile(pattern, re.IGNORECASE), factor)
@@ -55,6 +61,11 @@ class Sentence:
     heading: frozenset[str]
     """The words of the subheading that it stands under."""
     force: float
+
+    @cached_property
+    def sets_extent(self) -> bool:
+        """Whether it says where the work goes or how large it is, which any saving alters."""
+        return bool(_EXTENT.search(self.text))
 
 
 @lru_cache(maxsize=4096)
