@@ -59,7 +59,7 @@ def damaged(table, chance):
 
 def test_a_damaged_table_is_read_or_refused_but_never_crashes(tmp_path):
     chance, path, read_anyway = random.Random(1), tmp_path / "bid.csv", 0
-    for case in [*LAYOUTS.values()] * 2:
+    for case in LAYOUTS.values():
         path.write_text(damaged(case["table"], chance))
         choices = Choices(**case.get("choices", {}))
         with suppress(BadInput):

@@ -36,7 +36,7 @@ class Denomination:
         return not self.signs or code in self.codes
 
     def __str__(self) -> str:
-        return min(self.codes) if len(self.codes) == 1 else min(self.signs).replace("KR", "kr")
+        return min(self.codes) if len(self.codes) == 1 else min(self.signs).lower()
 
     def note(self, table: Table, offer: Offer, typed: set[str], known: Vocabulary) -> None:
         """Add what a table shows for one offer. `typed` has the signs in its figures."""

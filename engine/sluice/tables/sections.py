@@ -47,9 +47,12 @@ def assign(entries: list[Entry], opening: str, known: Vocabulary) -> None:
 
 
 def _heads(heading: Entry, entry: Entry) -> bool:
-    """2 heads 2.1, and also 21 where it states a sum."""
+    """2 heads 2.1, and also 21 where it states a sum. An assembly heads its unnumbered parts."""
     rows = heading.row, entry.row
-    return is_parent(*rows) or (heading.amount is not None and may_be_parent(*rows))
+    if heading.amount is None:
+        return is_parent(*rows)
+    is_part = heading.row.quantity is not None and not entry.row.id
+    return is_part or is_parent(*rows) or may_be_parent(*rows)
 
 
 def _title(entry: Entry) -> str:

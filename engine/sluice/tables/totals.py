@@ -35,6 +35,7 @@ def _is_edge(above: Entry, entry: Entry) -> bool:
         entry.kind in (Kind.HEADING, Kind.TOTAL)
         or entry.section != above.section
         or 0 < len(entry.row.id) < len(above.row.id)  # as from 23 back up to 3
+        or (above.kind == Kind.LINE and not above.row.id and bool(entry.row.id))
         or (entry.kind == Kind.LINE and unmeasured)
     )
 
