@@ -13,6 +13,6 @@ def extra(name: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         raise EnvironmentFailed(
-            f"This needs the `{name}` extra, which brings {error.name}. In Sluice's folder, run "
-            f"`uv sync --extra {name}` or `pip install '.[{name}]'`."
+            f"This needs the `{name}` extra, which brings {error.name}. Install Sluice again from "
+            f"its folder, wheel or URL with `[{name}]` added, as in `pip install '.[{name}]'`."
         ) from None

@@ -1,11 +1,15 @@
 """Each kind of feedback changes the next run. Verdicts, the eighth, are in tests/recall."""
 
+import tarfile
+
 import pytest
 
+from okf_tools import frontmatter
 from sluice.proposals.approach import Mandate
+from sluice.runs.outside import current_wiki, validate
 from sluice.runs.run import Options, preview, run
 from tests.conftest import USER
-from tests.projects import clause, make, page
+from tests.projects import clause, cut, make, page, terms
 
 WORDS = "We saw this on site:\n\n  *two* lines, <b>as typed</b>."
 FIXED = clause("105.01", "Fixed", "Slopes are fixed.", forbids={"codes": "203"})
@@ -86,6 +90,48 @@ def test_a_link_decides_which_clause_is_cited(road, give):
     assert (found.outcome, found.requirement.ref) == ("validated", "621.03")
 
 
+def test_a_link_supports_a_direction_that_has_no_lines(road, give):
+    give(road, kind="direction", title="Mow less", change={"lever": "recur", "saving": 100})
+    done = give(road, kind="link", requirement="621.03", approach="0001-mow-less")
+    assert dict(done.by_approach())["0001-mow-less"].outcome == "validated"
+
+
+def test_a_personas_figure_stays_assumed(tmp_path, give):
+    policy = b'maintainers = ["a@example.org"]\npersonas = ["bot@example.org"]\n'
+    road = make(tmp_path / "road", {"sluice.toml": policy})
+    found = slopes(give(road, kind="correction", lines=1, percent=4, author="bot@example.org"))
+    assert found.assumed
+    assert "the persona bot@example.org" in found.changes[0].range.source
+    assert not slopes(give(road, kind="correction", lines=1, percent=3)).assumed
+
+
+def test_indianas_terms_after_award_forbid_a_thinner_pavement_and_halve_the_rest(
+    real_data, tmp_path, give
+):
+    with tarfile.open(real_data / "indiana" / "requirements.tar.xz") as archive:
+        text = archive.extractfile("requirements/109/109.04.md").read().decode()
+    rules = {
+        "forbids": {"codes": "401"},
+        "minimum_saving": {"amount": 10000},
+        "owner_share": {"percent": 50},
+    }
+    for key, rule in rules.items():
+        text = frontmatter.set_value(text, key, {**rule, "stage": "awarded"})
+    road = make(
+        tmp_path / "road", terms(stage="awarded"), {"requirements/109.04.md": text.encode()}
+    )
+
+    def judge(code, percent):
+        return validate({"text": "Use less", "change": cut(code, percent)}, current_wiki(road))
+
+    assert "changes in pavement design" in judge("401-100", 20).reason
+    assert "$10,000.00 or more" in judge("203-100", 9).reason
+    give(road, kind="waiver", requirement="109.04", codes="401")
+    waived = judge("401-100", 20)
+    assert (waived.outcome, waived.saving.nominal) == ("validated", 18000)
+    assert "50%" in waived.shared_under.quote
+
+
 def test_a_new_method_is_matched_to_the_lines(road, give, git):
     method = {"title": "Thin it", "applies_to": "asphalt surface", "lever": "reduce", "percent": 5}
     assert dict(give(road, "Method", **method).by_approach())["thin-it"].saving.nominal == 9000
@@ -110,7 +156,7 @@ def test_context_goes_with_the_proposals_that_it_concerns(road, give):
         ({"kind": "waiver", "requirement": "1.1"}, "no requirement 1.1"),
         ({"kind": "withdrawal", "approach": "a9"}, "no approach a9"),
         ({"kind": "waiver", "requirement": "203.09", "line": 2}, "Did you mean `lines`"),
-        ({"kind": "direction", "lines": 2, "percent": 7}, "takes change, requirement; not lines"),
+        ({"kind": "direction", "lines": 2, "percent": 7}, "verification; not lines"),
         ({"kind": "direction", "change": {"lever": "remove", "line": 99}}, "no line 99"),
         ({"kind": "correction", "lines": 1, "percent": 150}, "more than 100%"),
         ({"kind": "correction", "lines": 1, "price": 3}, "a price needs `approach`"),

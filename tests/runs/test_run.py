@@ -6,6 +6,8 @@ import sys
 import pytest
 
 from okf_tools.git import Repo
+from sluice.proposals.approach import Mandate
+from sluice.runs.run import Options, preview
 from tests.projects import SLOPES, make, terms
 
 MANDATE = """\
@@ -90,8 +92,26 @@ def test_the_same_inputs_give_the_same_bytes_in_another_process(road, sluice, gi
 def test_a_run_reads_the_commit_and_leaves_uncommitted_work_alone(road, sluice, git):
     (road / "costs" / "schedule.csv").write_text("half typed")
     git(road, "add", "costs")
-    assert sluice(road, "run", "--json").json["package"]["design"]["nominal"] == "20000.00"
+    result = sluice(road, "run", "--json")
+    assert result.json["package"]["design"]["nominal"] == "20000.00"
+    assert "does not see the edits to costs/schedule.csv" in result.err
     assert git(road, "status", "--short").out == "M  costs/schedule.csv"
+
+
+@pytest.mark.parametrize(
+    ("text", "percent", "unused"),
+    [
+        ("Cut the common excavation by 20%", (20, 20, 20), False),
+        ("Reduce common excavation by 10 to 20 percent", (10, 15, 20), False),
+        ("Steepen the common excavation slopes by 20%", (5, 10, 20), True),
+        ("Steepen the common excavation slopes from 3 to 2", (5, 10, 20), True),
+    ],
+)
+def test_a_figure_in_an_approachs_words_is_used_or_said_not_to_be(road, text, percent, unused):
+    mandate = Mandate(approach={"id": "a", "text": text, "method": "steeper-slopes"})
+    (proposal,) = preview(Repo(road), Options(mandate)).proposals.values()
+    value = proposal.changes[0].range
+    assert ((value.low, value.likely, value.high), "not used" in value.source) == (percent, unused)
 
 
 def test_a_measure_keeps_its_id_when_its_figures_move(road, sluice):

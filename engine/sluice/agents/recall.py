@@ -38,7 +38,7 @@ class Recall(ContextProvider):
         """Those on the whole project first, so that they are the first to be left out."""
         pages = self._bench.wiki.feedback("context")
         for page in sorted(pages, key=lambda page: bool(page.approach or page.lines or page.codes)):
-            if any(page.concerns(self._brief.approach.id, line) for line in (None, *lines)):
+            if page.concerns_any(self._brief.approach.id, lines):
                 yield f"- {_ends(page.text)}"
 
 

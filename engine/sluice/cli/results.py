@@ -22,6 +22,7 @@ def show_run(recorded: Recorded, where: str = "") -> None:
     say(f"Run {run.id} of {run.record.project}, proposed by {run.record.proposer}.")
     for kind, heading in _KINDS.items():
         found = [p for p in run.proposals.values() if p.kind == kind and p.outcome == "validated"]
+        found.sort(key=lambda p: (p.id not in run.packaged, -p.saving.nominal if p.saving else 0))
         if found:
             say(f"\n{heading} ({run.record.currency})")
             table(_HEADERS, (_cells(proposal, run) for proposal in found), right=_HEADERS[4:7])
@@ -88,7 +89,10 @@ def _outcome(row: Row) -> str:
 def _why_not(row: Row, run: Run) -> str:
     if row.status == "same measure" and row.proposal and not row.reason:
         return f"It comes to the same measure as {run.proposals[row.proposal].approach}."
-    return row.reason or ("" if row.proposal else row.text)
+    proposal = run.proposals.get(row.proposal or "")
+    if proposal and proposal.candidates:
+        return f"{row.reason} The nearest: {proposal.candidates[0]}."
+    return row.reason or ("" if proposal else row.text)
 
 
 def _notes(run: Run) -> list[str]:

@@ -4,6 +4,7 @@ Verdicts and new methods are feedback too, but have types of their own.
 """
 
 import posixpath
+from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
 from pydantic import ConfigDict, model_validator
@@ -28,7 +29,7 @@ _NEEDS: dict[FeedbackKind, tuple[tuple[str, ...], ...]] = {
 _WHERE = {"lines", "codes", "approach"}
 _TAKES: dict[FeedbackKind, set[str]] = {
     "correction": {*_WHERE, "percent", "price"},
-    "direction": {"requirement", "change"},
+    "direction": {"requirement", "change", "excludes", "verification"},
     "withdrawal": {"approach", "about"},
     "waiver": {*_WHERE, "requirement"},
     "link": {*_WHERE, "requirement"},
@@ -45,6 +46,8 @@ class Feedback(Model):
     author: Name
     text: Text
     """The page's body: the expert's own words."""
+    human: bool = True
+    """False where the policy lists the author as a persona."""
     lines: OneOrMore[Name] = ()
     codes: OneOrMore[Name] = ()
     approach: Name | None = None
@@ -54,6 +57,8 @@ class Feedback(Model):
     percent: Percents | None = None
     price: Values | None = None
     change: OneOrMore[StatedChange] = ()
+    excludes: OneOrMore[Name] = ()
+    verification: str = ""
 
     @classmethod
     def of(cls, concept: Concept) -> Self:
@@ -83,15 +88,24 @@ class Feedback(Model):
             return True
         return line is not None and (line.line in self.lines or line.code.startswith(self.codes))
 
+    def concerns_any(self, approach: str, lines: Iterable[Line]) -> bool:
+        return any(self.concerns(approach, line) for line in (None, *lines))
+
+    @property
+    def by(self) -> str:
+        return self.author if self.human else f"the persona {self.author}"
+
     @property
     def note(self) -> Note:
-        return Note(path=self.path, kind=self.kind, author=self.author, text=self.text)
+        return Note(
+            path=self.path, kind=self.kind, author=self.author, text=self.text, human=self.human
+        )
 
     @property
     def direction(self) -> Approach:
         """A direction as an approach, named after its file."""
-        name = page_name(self.path)
-        return Approach(id=name, text=self.text, requirement=self.requirement, change=self.change)
+        stated = {key: getattr(self, key) for key in _TAKES["direction"]}
+        return Approach(id=page_name(self.path), text=self.text, **stated)
 
 
 def page_name(path: str) -> str:

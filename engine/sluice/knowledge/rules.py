@@ -1,17 +1,16 @@
 """Rules on a requirement: what it forbids, the least saving that it admits, and who gets one."""
 
+import re
+from abc import abstractmethod
 from collections.abc import Iterator
-from decimal import Decimal
 from typing import Annotated, ClassVar
-
-from pydantic import Field
 
 from okf_tools.concepts import Concept
 from okf_tools.errors import BadInput
 from sluice.knowledge.project import Percent, Stage
 from sluice.knowledge.requirements import Requirement
 from sluice.models import Model, OneOrMore, refuse_near_miss
-from sluice.proposals.approach import AnyCase, Name
+from sluice.proposals.approach import AnyCase, Name, Number
 from sluice.proposals.measure import Lever
 
 
@@ -27,23 +26,45 @@ class Rule(Model):
     quote: str | None = None
     """The sentence of the clause that the rule stands for."""
 
+    def signs_in(self, sentence: str) -> int:
+        """How much a sentence reads like this rule, for when it has no `quote`."""
+        text = sentence.lower().replace(",", "")
+        return sum(bool(re.search(sign, text)) for sign in self._signs())
+
+    @abstractmethod
+    def _signs(self) -> tuple[str, ...]: ...
+
 
 class Forbids(Rule):
     key = "forbids"
     lone = "lever"
     lever: OneOrMore[Annotated[Lever, AnyCase]] = ("reduce", "remove", "substitute")
 
+    def _signs(self) -> tuple[str, ...]:
+        return r"\b(no|not|never)\b", r"approved|accepted|allowed|permitted", r"\bchange", "design"
+
 
 class MinimumSaving(Rule):
     key = "minimum_saving"
     lone = "amount"
-    amount: Decimal = Field(ge=0)
+    amount: Number
+
+    def _signs(self) -> tuple[str, ...]:
+        figure = rf"\b{int(self.amount)}\b"
+        return figure, figure, "saving"
 
 
 class OwnerShare(Rule):
     key = "owner_share"
     lone = "percent"
     percent: Percent
+
+    def _signs(self) -> tuple[str, ...]:
+        return (
+            rf"\b({int(self.percent)}|{100 - int(self.percent)}) ?(%|per)|equally|half",
+            "saving",
+            "share",
+        )
 
 
 _KINDS = (Forbids, MinimumSaving, OwnerShare)

@@ -61,7 +61,8 @@ class Wiki:
 
     @cached_property
     def _feedback(self) -> list[Feedback]:
-        return [Feedback.of(page) for page in self._own.pages("feedback")]
+        pages = map(Feedback.of, self._own.pages("feedback"))
+        return [page.replace(human=not self.policy.is_persona(page.author)) for page in pages]
 
     def feedback(self, kind: FeedbackKind) -> list[Feedback]:
         """In the order of their paths. Where two disagree, the later one rules."""

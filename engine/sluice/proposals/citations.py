@@ -10,15 +10,17 @@ from sluice.proposals.measure import Citation
 from sluice_gate.schedule import Line
 
 
-def links(approach: str, line: Line, wiki: Wiki) -> Iterator[tuple[Feedback, Requirement]]:
-    """The requirements that experts have linked to this line or approach."""
+def links(
+    approach: str, lines: Sequence[Line], wiki: Wiki
+) -> Iterator[tuple[Feedback, Requirement]]:
+    """The requirements that experts have linked to this approach or any of these lines."""
     for link in wiki.feedback("link"):
-        if link.concerns(approach, line):
+        if link.concerns_any(approach, lines):
             yield from ((link, found) for found in wiki.requirements_named(link.requirement or ""))
 
 
 def governs(requirement: Requirement, line: Line, approach: str, wiki: Wiki) -> bool:
-    linked = any(found is requirement for _, found in links(approach, line, wiki))
+    linked = any(found is requirement for _, found in links(approach, [line], wiki))
     return linked or wiki.finder.governs(requirement, line)
 
 
@@ -29,7 +31,7 @@ def clauses(approach: Approach, lines: Sequence[Line], wiki: Wiki) -> list[Citat
         named.sort(key=lambda r: not any(governs(r, line, approach.id, wiki) for line in lines))
         chosen = named[:1]
     else:
-        chosen = [found for line in lines for _, found in links(approach.id, line, wiki)][-1:]
+        chosen = [found for _, found in links(approach.id, lines, wiki)][-1:]
     if chosen and approach.quote:
         return [chosen[0].cite(approach.quote)]
     if chosen or approach.requirement:

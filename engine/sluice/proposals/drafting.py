@@ -1,6 +1,7 @@
 """From an approach and a proposer's choice to a measure: the model chooses, code counts."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import product
 
 from sluice.grounding.lead import Lead
 from sluice.knowledge.methods import Method
@@ -18,13 +19,14 @@ def draft(
     approach: Approach, lead: Lead, citation: Citation | None, wiki: Wiki, lessons: Lessons
 ) -> Measure:
     """What the approach states outranks the lead. With no citation, the best clause is taken."""
-    stated = approach.change or [_stated(lead, line) for line in lead.lines]
+    stated = approach.change or [_stated(lead, line, approach.text) for line in lead.lines]
     lines, method = lead.lines, lead.method
     from_method = method and any(
         change.lever == "reduce" and not change.percent for change in stated
     )
     learned = lessons(method, lines) if method and from_method else None
     cut = ranges.shifted(method, learned) if method else ranges.ASSUMED_CUT
+    cut = ranges.apart_from_words(cut, approach.text)
     changes = [ranges.resolve(change, cut, wiki) for change in stated]
     changes, corrections = _corrected(changes, approach, wiki)
     # An expert who gives a bare figure, or the costs too, is taken at their word.
@@ -55,7 +57,9 @@ def lines_of(changes: Iterable[Change], wiki: Wiki) -> tuple[Line, ...]:
     return tuple(wiki.schedule[line] for line in named if line in wiki.schedule)
 
 
-def _stated(lead: Lead, line: Line) -> StatedChange:
+def _stated(lead: Lead, line: Line, text: str) -> StatedChange:
+    if lead.lever == "reduce":
+        return StatedChange(lever="reduce", line=line.line, percent=ranges.percent_in(text))
     if lead.lever != "substitute":
         return StatedChange(lever=lead.lever, line=line.line)
     item = lead.substitutes.get(line.line)
@@ -66,28 +70,23 @@ def _stated(lead: Lead, line: Line) -> StatedChange:
 def _corrected(
     changes: list[Change], approach: Approach, wiki: Wiki
 ) -> tuple[list[Change], list[Note]]:
-    notes = []
-    for correction in wiki.feedback("correction"):
-        before = changes
-        changes = [
-            ranges.corrected(change, correction)
-            if correction.concerns(approach.id, wiki.schedule.get(change.line or ""))
-            else change
-            for change in changes
-        ]
-        if changes != before:
-            notes.append(correction.note)
-    return changes, notes
+    """Each change under the latest correction that fits it, and the corrections that counted."""
+    latest: dict[int, tuple[Change, Note]] = {}
+    for correction, (at, change) in product(wiki.feedback("correction"), enumerate(changes)):
+        concerned = correction.concerns(approach.id, wiki.schedule.get(change.line or ""))
+        if concerned and (new := ranges.corrected(change, correction)) is not change:
+            latest[at] = new, correction.note
+    fixed = [latest[at][0] if at in latest else change for at, change in enumerate(changes)]
+    return fixed, [note for _, note in latest.values()]
 
 
 def _notes(approach: Approach, lines: Sequence[Line], wiki: Wiki) -> Iterable[Note]:
     for direction in wiki.feedback("direction"):
         if direction.direction == approach:
             yield direction.note
-    for line in lines:
-        yield from (link.note for link, _ in citations.links(approach.id, line, wiki))
+    yield from (link.note for link, _ in citations.links(approach.id, lines, wiki))
     for context in wiki.feedback("context"):
-        if any(context.concerns(approach.id, line) for line in (None, *lines)):
+        if context.concerns_any(approach.id, lines):
             yield context.note
 
 

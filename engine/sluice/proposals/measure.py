@@ -108,6 +108,7 @@ class Note(Model):
     kind: str
     author: str
     text: str
+    human: bool = True
 
 
 class Learned(Model):
@@ -145,8 +146,10 @@ class Measure(Model):
 
     @property
     def assumed(self) -> bool:
-        """Whether any of the figures rests on a range with no source."""
-        return any(change.range and change.range.basis == "assumed" for change in self.changes)
+        """Whether any of the figures rests on a range with no source, or on a persona's word."""
+        bases = {change.range.basis for change in self.changes if change.range}
+        by_persona = any(n.kind in ("correction", "direction") and not n.human for n in self.notes)
+        return "assumed" in bases or ("expert" in bases and by_persona)
 
 
 def kind_of(measure: Measure) -> Kind:

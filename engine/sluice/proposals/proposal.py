@@ -133,6 +133,8 @@ class Proposal(Measure):
     saving: Saving | None = None
     economics: Economics | None = None
     judgements: Judgements = Judgements()
+    shared_under: Citation | None = None
+    """The clause that sets the owner's share, where project.md does not."""
     waivers: tuple[Waiver, ...] = ()
     recalled: tuple[str, ...] = ()
     """The ids of the verdicts that informed it."""

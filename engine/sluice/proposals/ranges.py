@@ -1,5 +1,6 @@
 """Puts a range on each change: from an expert, the history or a method. Never from a model."""
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import Literal
@@ -19,6 +20,13 @@ ASSUMED_CUT = Range(
     basis="assumed",
     source="No method in the bundle covers this, so a small cut is assumed. State `percent`.",
 )
+_NUMBER = r"(\d{1,3}(?:\.\d{1,3})?)"
+_BY_PERCENT = re.compile(
+    rf"\bby (?:about |some )?(?:{_NUMBER} ?%? ?(?:to|-|–) ?)?{_NUMBER} ?(?:%|per ?cent)",
+    re.IGNORECASE,
+)
+_CUTS = re.compile(r"\W*(?:cut|reduce|lower|decrease|trim|shorten|thin|narrow)\b", re.IGNORECASE)
+_FROM_TO = re.compile(r"\bfrom \d.{0,30} to \d|\d ?(?:%|per ?cent)", re.IGNORECASE)
 _ALL = Range(low=100, likely=100, high=100, basis="expert", source="The whole line.")
 
 
@@ -33,6 +41,23 @@ def line_of(stated: StatedChange, wiki: Wiki) -> str | None:
 def by_expert(values: Sequence[Decimal], source: str = "Stated with the approach.") -> Range:
     low, likely, high = values
     return Range(low=low, likely=likely, high=high, basis="expert", source=source)
+
+
+def percent_in(text: str) -> tuple[Decimal, ...] | None:
+    """The cut that an approach's own words give, as in "Cut the excavation by 10 to 20%"."""
+    found = _BY_PERCENT.findall(text)
+    # To raise the recycled content by 10% is not to cut the line by 10%.
+    if len(found) != 1 or not _CUTS.match(text):
+        return None
+    ends = [Decimal(end) for end in found[0] if end]
+    return min(ends), sum(ends) / Decimal(len(ends)), max(ends)
+
+
+def apart_from_words(cut: Range, text: str) -> Range:
+    """A reader who sees "from 10 to 9 inches" in the title must not take the range to be that."""
+    if not _FROM_TO.search(text):
+        return cut
+    return cut.replace(source=f"{cut.source} The figures in the approach's words were not used.")
 
 
 def resolve(stated: StatedChange, cut: Range, wiki: Wiki) -> Change:
@@ -97,7 +122,7 @@ def corrected(change: Change, correction: Feedback) -> Change:
         "reprice": correction.price,
     }
     values = numbers.get(change.lever)
-    source = f"Corrected by {correction.author} in {correction.path}."
+    source = f"Corrected by {correction.by} in {correction.path}."
     return change.replace(range=by_expert(values, source)) if values else change
 
 
@@ -136,6 +161,8 @@ def method_costs(method: Method, changes: Sequence[Change], wiki: Wiki) -> list[
         effect: Literal["cost", "saving"] = "saving" if value.likely >= 0 else "cost"
         if effect == "cost":
             value = value.replace(low=-value.high, likely=-value.likely, high=-value.low)
-        yearly = Change(lever="recur", target="running costs", range=value, effect=effect, year=1)
+        yearly = Change(
+            lever="recur", target="upkeep and operation", range=value, effect=effect, year=1
+        )
         costs.append(yearly.replace(account="operating"))
     return costs

@@ -53,9 +53,14 @@ class Comparison:
 
     @property
     def kept(self) -> list[Proposal]:
-        """The old run's proposals that the new one left alone. An approval alone changes none."""
+        """The old run's validated proposals that were left alone. An approval changes none."""
         touched = {each.before.id for each in (*self.removed, *self.changed) if each.before}
-        return [proposal for proposal in self.old.proposals.values() if proposal.id not in touched]
+        return [p for p in self.old.proposals.values() if _is_live(p) and p.id not in touched]
+
+    @property
+    def live(self) -> int:
+        """How many validated proposals the old run had."""
+        return sum(map(_is_live, self.old.proposals.values()))
 
     @property
     def package(self) -> dict[str, dict[str, Decimal]]:
@@ -120,7 +125,7 @@ class Comparison:
             ("Design savings", "Price findings"), self.package.values(), strict=True
         ):
             yield "{}: {before:,} → {after:,} {} ({change:+,})".format(label, currency, **total)
-        yield f"Left alone: {len(self.kept)} of {len(self.old.proposals)} proposals"
+        yield f"Left alone: {len(self.kept)} of {self.live} validated proposals"
         yield from (f"Because {cause}" for cause in self.why)
 
     def _sections(self) -> Iterator[tuple[str, list[Difference]]]:
@@ -152,6 +157,10 @@ def _pairs(old: Run, new: Run) -> Iterator[tuple[Proposal | None, Proposal | Non
     for proposal in new.proposals.values():
         yield old.proposals.get(proposal.id) or gone.pop(proposal.approach, None), proposal
     yield from ((proposal, None) for proposal in gone.values())
+
+
+def _is_live(proposal: Proposal) -> bool:
+    return proposal.outcome == "validated"
 
 
 def _state(proposal: Proposal) -> str:

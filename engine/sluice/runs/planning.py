@@ -65,9 +65,7 @@ def stated_approaches(wiki: Wiki, mandate: Mandate | None) -> list[Approach]:
 def withdrawn(approach: Approach, wiki: Wiki, formerly: str = "") -> Row | None:
     for page in wiki.feedback("withdrawal"):
         if page.approach in (approach.id, formerly) and page.about in (None, approach.text):
-            return row(
-                approach, status="withdrawn", reason=f"Withdrawn by {page.author}: {page.text}"
-            )
+            return row(approach, status="withdrawn", reason=f"Withdrawn by {page.by}: {page.text}")
     return None
 
 

@@ -21,6 +21,7 @@ SETTLED = 0.8
 class Round:
     comparison: Comparison
     verdicts: int
+    by_personas: int
     feedback: list[str]
     faults: list[str]
     """Why the commits do not bear this round out."""
@@ -32,7 +33,7 @@ class Round:
 
     @property
     def kept(self) -> float:
-        """The share of all the two runs' proposals that the round left alone."""
+        """The validated proposals left alone, as a share of those and all that changed."""
         kept = len(self.comparison.kept)
         return kept / (kept + self.changes) if self.changes else 1
 
@@ -46,6 +47,7 @@ class Round:
             "from": found.old.id,
             "to": found.new.id,
             "verdicts": self.verdicts,
+            "by_personas": self.by_personas,
             "feedback": self.feedback,
             **{name: len(getattr(found, name)) for name in ("added", "removed", "changed")},
             "kept": round(self.kept, 3),
@@ -76,8 +78,15 @@ def _round(repo: Repo, old: Run, new: Run) -> Round:
         for path, _, _ in changed
         if path.startswith(("feedback/", "methods/")) and not path.endswith("/index.md")
     ]
+    given = [ruling for ruling in after if ruling not in before]
     faults = list(_faults(repo, old, new))
-    return Round(between(repo, old, new), len(after) - len(before), feedback, faults)
+    return Round(
+        between(repo, old, new),
+        len(given),
+        sum(not ruling.human for ruling in given),
+        feedback,
+        faults,
+    )
 
 
 def _faults(repo: Repo, old: Run, new: Run) -> Iterator[str]:

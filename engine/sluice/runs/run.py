@@ -1,5 +1,6 @@
 """One run, from top to bottom."""
 
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from sluice.runs.coverage import cover
 from sluice.runs.planning import plan
 from sluice.runs.recording import Recorded, already_recorded, record
 from sluice.validator.totals import package
-from sluice_gate.layout import OUTPUT, WIKI, branch_tip
+from sluice_gate.layout import OUTPUT, POLICY, PRICES, SCHEDULE, WIKI, branch_tip
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,24 @@ def run(repo: Repo, options: Options) -> Recorded:
         "dimensions": options.dimensions,
     }
     return already_recorded(repo, options.run_id, inputs) or record(repo, preview(repo, options))
+
+
+def unseen_edits(repo: Repo) -> str | None:
+    """A warning, where the user may expect a run to see what it will not."""
+    folder = repo.checked_out_at(WIKI)
+    query = ("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
+    status = (
+        Repo(folder).run(*query, env={"GIT_OPTIONAL_LOCKS": "0"})
+        if folder and folder.is_dir()
+        else b""
+    )
+    paths = [os.fsdecode(entry[3:]) for entry in status.split(b"\0")]
+    if read := [p for p in paths if p.endswith(".md") or p in (POLICY, SCHEDULE, PRICES)]:
+        more = f" and {len(read) - 1} more" if read[1:] else ""
+        return (
+            f"A run reads only what is committed, so it does not see the edits to {read[0]}{more}."
+        )
+    return None
 
 
 def preview(repo: Repo, options: Options) -> Run:

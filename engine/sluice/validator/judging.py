@@ -12,9 +12,8 @@ def judge(measure: Measure, wiki: Wiki, proposer: str, checker: Judgement) -> Pr
     support = Support(measure, wiki)
     method = wiki.methods.get(measure.method or "")
     cap = method.cap if method else None
-    case = Case(
-        measure, wiki.schedule, wiki.project, wiki.policy.tolerances, support.owner_share(), cap
-    )
+    share, shared_under = support.owner_share()
+    case = Case(measure, wiki.schedule, wiki.project, wiki.policy.tolerances, share, cap)
     validator = validate(case)
     judgements = Judgements(
         validator=validator, support=support.judge(case.saving), checker=checker
@@ -35,6 +34,7 @@ def judge(measure: Measure, wiki: Wiki, proposer: str, checker: Judgement) -> Pr
         saving=case.saving,
         economics=case.economics,
         judgements=judgements,
+        shared_under=shared_under,
         waivers=support.waivers,
     )
 

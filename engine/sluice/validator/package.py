@@ -23,17 +23,18 @@ def select(proposals: Sequence[Proposal], limits: Mapping[str, Decimal]) -> list
         for needed in proposal.requires:
             programme += take[proposal.id] <= take.get(needed, 0)
     for limit, most in limits.items():
-        used = [(take[p.id], float(use(p, limit))) for p in proposals if use(p, limit)]
-        programme += pulp.LpAffineExpression(used) <= float(most)
+        if used := [take[p.id] * float(use(p, limit)) for p in proposals if use(p, limit)]:
+            programme += pulp.lpSum(used) <= float(most)
 
-    for group in ([p for p in proposals if p.judged], proposals):
-        if group:
-            value = pulp.LpAffineExpression([(take[p.id], _mean(p)) for p in group])
-            programme.setObjective(value)
-            solve(programme)
-            for proposal in group:
-                take[proposal.id].lowBound = round(take[proposal.id].value() or 0)
-    return [proposal for proposal in proposals if take[proposal.id].lowBound]
+    def best(group: Sequence[Proposal]) -> list[Proposal]:
+        programme.setObjective(pulp.lpSum(take[p.id] * _mean(p) for p in group))
+        solve(programme)
+        return [p for p in group if round(take[p.id].value() or 0)]
+
+    approved = [proposal for proposal in proposals if proposal.judged]
+    for proposal in best(approved) if approved else ():
+        programme += take[proposal.id] == 1
+    return best(proposals)
 
 
 def use(proposal: Proposal, limit: str) -> Decimal:

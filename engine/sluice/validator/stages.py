@@ -142,7 +142,7 @@ def _most_given(cuts: list[tuple[str, float]], cap: float) -> dict[str, tuple[fl
             takes.setdefault(line, []).append(programme.add_variable(f"cut{at}", 0, percent))
     if not takes:
         return {}
-    programme += pulp.lpSum(takes.values())
+    programme += pulp.lpSum(take for on_line in takes.values() for take in on_line)
     for on_line in takes.values():
         programme += pulp.lpSum(on_line) <= cap
     solve(programme)

@@ -1,14 +1,16 @@
 """The support judge: does the bundle stand behind a measure, and does no rule forbid it?"""
 
+import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
+from sluice.grounding.sentences import sentences
 from sluice.knowledge.requirements import Requirement
 from sluice.knowledge.rules import Forbids, MinimumSaving, OwnerShare, Rule
 from sluice.knowledge.wiki import Wiki
 from sluice.proposals.citations import governs, ungoverned
 from sluice.proposals.drafting import lines_of
-from sluice.proposals.measure import Measure, kind_of
+from sluice.proposals.measure import Citation, Measure, kind_of
 from sluice.proposals.proposal import Judgement, Saving, Waiver
 from sluice.proposals.wording import amount, name
 from sluice_gate.schedule import Line
@@ -23,15 +25,18 @@ class Support:
         self.lines = lines_of(measure.changes, wiki)
         self.leaned_on: dict[Waiver, None] = {}
 
-    def owner_share(self) -> Decimal:
-        """The lowest share that the project or a rule gives. Nobody shares a price finding."""
+    def owner_share(self) -> tuple[Decimal, Citation | None]:
+        """The lowest share that the project or a rule gives, with that rule's clause.
+
+        Nobody shares a price finding, and no waiver changes what a contractor is owed.
+        """
         if kind_of(self.measure) == "price":
-            return Decimal(100)
-        shares = [self.wiki.project.owner_share]
+            return Decimal(100), None
+        share, clause = self.wiki.project.owner_share, None
         for requirement, rule in self._rules():
-            if isinstance(rule, OwnerShare) and not self._waived(requirement):
-                shares.append(rule.percent)
-        return min(shares)
+            if isinstance(rule, OwnerShare) and rule.percent < share:
+                share, clause = rule.percent, self._cite(requirement, rule)
+        return share, clause
 
     def judge(self, saving: Saving | None) -> Judgement:
         if self.measure.doubt:
@@ -99,14 +104,25 @@ class Support:
         for requirement, rule in self._rules():
             breach = self._breach(requirement, rule, saving)
             if breach and not self._waived(requirement):
-                clause = (
-                    requirement.cite(rule.quote)
-                    if rule.quote
-                    else self.wiki.finder.quote(requirement, self.lines, self.measure.text)
-                )
+                clause = self._cite(requirement, rule)
                 reason = f"{clause.ref or clause.path} {breach}: “{clause.quote}”"
                 return Judgement(result="rejected", reason=reason, clause=clause)
         return None
+
+    def _cite(self, requirement: Requirement, rule: Rule) -> Citation:
+        """The rule's own quote, else the sentence that reads most like it for these lines."""
+        if rule.quote:
+            return requirement.cite(rule.quote)
+        about = [self.measure.text, *(line.description for line in self.lines)]
+        words = set(re.findall(r"\w{4,}", " ".join(about).lower()))
+
+        def fit(sentence: str) -> tuple[int, int]:
+            return rule.signs_in(sentence), len(
+                words.intersection(re.findall(r"\w+", sentence.lower()))
+            )
+
+        said = (sentence.text for sentence in sentences(requirement.body))
+        return requirement.cite(max(said, key=fit, default=requirement.text))
 
     def _breach(self, requirement: Requirement, rule: Rule, saving: Saving | None) -> str | None:
         if isinstance(rule, MinimumSaving) and saving and saving.nominal < rule.amount:

@@ -36,4 +36,6 @@ def command(ctx: click.Context, runs: tuple[str, ...], as_json: bool) -> None:
             rows.append((f"{found.old.id}→{found.new.id}", *counts, f"{each.kept:.0%}", *money))
         table(_HEADERS, rows, right=_HEADERS[1:])
         say("\n".join(faults) or f"The report has {'' if settled(rounds) else 'not '}settled.")
+        if by_personas := sum(each.by_personas for each in rounds):
+            say(f"Verdicts by personas, not people: {by_personas}.")
     ctx.exit(1 if faults else 0)

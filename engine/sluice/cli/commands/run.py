@@ -53,6 +53,7 @@ def command(
     from okf_tools.git import Repo
     from sluice.agents import dry_run as checking
     from sluice.agents.launching import exit_code, explain, launch
+    from sluice.runs.run import unseen_edits
     from sluice.runs.summary import run_json
     from sluice.service import notices
 
@@ -65,7 +66,9 @@ def command(
         else:
             _show_dry_run(found)
         return
-    recorded = launch(repo := Repo(), options, setup)
+    if warning := unseen_edits(repo := Repo()):
+        progress(warning)
+    recorded = launch(repo, options, setup)
     if notify and (warning := notices.notify(repo, recorded, notify)):
         progress(warning)
     if as_json:
