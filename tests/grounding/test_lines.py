@@ -157,6 +157,16 @@ def test_a_substitute_differs_from_the_line_by_the_alternative_alone(
     assert lead.substitutes == ({line.line: item} if is_taken else {})
 
 
+def test_a_substitute_is_what_the_work_is_done_with_and_not_where(make):
+    line = make.line("Riprap, Uniform", unit="TON")
+    items = [
+        Item("1", text, "TON", 30, Decimal(1)) for text in ("Riprap, Ditch", "Riprap, Precast")
+    ]
+    finder = make.finder([line], items=items)
+    lead = finder.approach("Line the ditch with precast instead of uniform riprap")
+    assert lead.substitutes == {line.line: items[1]}
+
+
 WORDS = "use less of the pipe instead for 12 in. and so that , sod rather than with steel omit é"
 
 

@@ -63,7 +63,7 @@ class Finder:
         lead = replace(lead, lines=candidates[0])
         if best.method and worded.lever in (best.method.lever, "reduce", "substitute"):
             return self._by_method(lead, best.method)
-        return self._priced(lead, worded.terms("alternative"))
+        return self._priced(lead, worded.put_in)
 
     def leads(self) -> list[Lead]:
         """One lead for each method that fits lines worth a review."""

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from typing import Literal
 
 from sluice.grounding import grammar
-from sluice.grounding.glossary import Term, terms_of
+from sluice.grounding.glossary import Term, terms, terms_of
 from sluice.grounding.words import SMALL, is_number, split, stem
 from sluice.knowledge.methods import Lowering
 
@@ -72,6 +72,13 @@ class Wording:
             or (part.role == "place" and part.things and part.opener in ("for", "on"))
         )
         return frozenset(word for part in naming for word in part.words if is_number(word))
+
+    @property
+    def put_in(self) -> list[Term]:
+        """What a substitute must be: in "line the ditches with turf instead", no kind of ditch."""
+        _, said, means = self.instead.partition(" with ")
+        named = terms(means) if said else ()
+        return [t for t in self.terms("reason") if t in named] or self.terms("alternative")
 
     def terms(self, *roles: Role) -> list[Term]:
         return [term for part in self.parts if part.role in roles for term in part.terms]
