@@ -91,7 +91,7 @@ class _Desk:
     def has_choice_of_clause(self, lead: Lead) -> bool:
         """Not where an expert has named or linked one, or where none governs the lines."""
         approach, wiki = self._choices.brief.approach, self._choices.bench.wiki
-        is_linked = any(any(links(approach.id, line, wiki)) for line in lead.lines)
+        is_linked = any(any(links(approach.id, [line], wiki)) for line in lead.lines)
         return not (approach.requirement or is_linked) and bool(self._choices.clauses(lead.lines))
 
     def obvious(self) -> Iterator[Reply]:
