@@ -76,9 +76,9 @@ class Wording:
     @property
     def put_in(self) -> list[Term]:
         """What a substitute must be: in "line the ditches with turf instead", no kind of ditch."""
-        _, said, means = self.instead.partition(" with ")
-        named = terms(means) if said else ()
-        return [t for t in self.terms("reason") if t in named] or self.terms("alternative")
+        means = terms(self.instead.partition(" with ")[2])
+        named = [term for term in self.terms("alternative", "reason") if term in means]
+        return named or self.terms("alternative")
 
     def terms(self, *roles: Role) -> list[Term]:
         return [term for part in self.parts if part.role in roles for term in part.terms]
