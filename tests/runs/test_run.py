@@ -8,7 +8,7 @@ import pytest
 from okf_tools.git import Repo
 from sluice.proposals.approach import Mandate
 from sluice.runs.run import Options, preview
-from tests.projects import SLOPES, make, terms
+from tests.projects import SLOPES, make, page, terms
 
 MANDATE = """\
 objective = "Lower the earthworks cost"
@@ -169,3 +169,10 @@ def test_a_bundle_with_no_schedule_says_how_to_add_one(tmp_path, sluice):
         "not a currency" in sluice(tmp_path, "init", "other", "--currency", "dollars", code=2).err
     )
     assert not (tmp_path / "other").exists()
+
+
+@pytest.mark.parametrize(("unless", "tried"), [("culvert", False), ("geogrid", True)])
+def test_a_method_is_not_tried_where_the_rest_of_the_schedule_rules_it_out(tmp_path, unless, tried):
+    method = page("Method", applies_to="sodding", unless=unless, lever="reduce", percent=10)
+    done = preview(make(tmp_path / "road", {"methods/less.md": method}), Options())
+    assert ("less" in dict(done.by_approach())) == tried

@@ -73,7 +73,11 @@ class Finder:
             lines = [line for line in self._lines if fitting.fits(method, line)]
             # A line that no clause governs would leave the others unsupported with it.
             governed = tuple([line for line in lines if self._governing(line)] or lines)
-            if lines and _total(governed) >= least:
+            if (
+                lines
+                and _total(governed) >= least
+                and not fitting.is_ruled_out(method, self._lines)
+            ):
                 lead = self._by_method(Lead(method.title, governed), method)
                 found.append(replace(lead, candidates=(lead.lines,)))
         return found

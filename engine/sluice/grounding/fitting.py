@@ -33,6 +33,14 @@ def fits(method: Method, line: Line) -> bool:
     )
 
 
+def is_ruled_out(method: Method, schedule: Sequence[Line]) -> bool:
+    return any(
+        phrase <= describe(line.description).words and not describe(line.description).is_removal
+        for phrase, _ in _phrases(method.unless)
+        for line in schedule
+    )
+
+
 def closest(methods: Iterable[Method], lines: Sequence[Line], text: str) -> Method | None:
     """The method that fits all the lines and makes the same change as `text`."""
     fitting = [method for method in methods if lines and all(fits(method, one) for one in lines)]

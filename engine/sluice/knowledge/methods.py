@@ -1,6 +1,5 @@
 """A method: a known way to save, with the lines that it applies to and its range."""
 
-import difflib
 import re
 from decimal import Decimal
 from typing import Annotated, Literal, Self
@@ -10,7 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from okf_tools.concepts import Concept
 from okf_tools.errors import BadInput
 from sluice.knowledge.project import Percent
-from sluice.models import Model, OneOrMore
+from sluice.models import Model, OneOrMore, refuse_near_miss
 from sluice.proposals.measure import Range
 
 Lowering = Literal["reduce", "remove", "substitute"]
@@ -31,6 +30,8 @@ class Method(Model):
     """A line also fits when its code starts with one of these."""
     not_for: OneOrMore[Phrase] = ()
     """Phrases that rule a line out."""
+    unless: OneOrMore[Phrase] = ()
+    """Where the schedule has a line with one of these, Sluice does not try the method unasked."""
     units: OneOrMore[str] = ()
     """Where given, the only units that fit."""
     constrained_by: OneOrMore[Phrase] = ()
@@ -51,7 +52,10 @@ class Method(Model):
 
     @classmethod
     def of(cls, concept: Concept) -> Self:
-        _refuse_misspelt_keys(concept)
+        for key in concept.meta:
+            refuse_near_miss(
+                key, [*cls.model_fields, "source", "sources", "resource"], concept.path
+            )
         stated = {
             key: value
             for key, value in concept.meta.items()
@@ -89,14 +93,6 @@ class Method(Model):
             if found:
                 raise ValueError(message)
         return self
-
-
-def _refuse_misspelt_keys(concept: Concept) -> None:
-    """OKF allows any other key, so only a near miss of one of ours is an error."""
-    known = [*Method.model_fields, "source", "sources", "resource"]
-    for key in map(str, concept.meta):
-        if key not in known and (near := difflib.get_close_matches(key.lower(), known, 1, 0.8)):
-            raise BadInput(f"{concept.path}: `{key}` is not known. Did you mean `{near[0]}`?")
 
 
 def _range(concept: Concept, key: str) -> Range:

@@ -13,13 +13,13 @@ from okf_tools.concepts import INDEX, Concept
 from okf_tools.errors import BadInput
 from okf_tools.links import as_folder
 from okf_tools.queries import Query
-from okf_tools.search import Search
 from okf_tools.sections import section as section_of
 from sluice.grounding.sentences import sentences
 from sluice.grounding.words import stem_set
 from sluice.knowledge.wiki import Wiki
 from sluice.navigation.excerpts import clip, page_of, pages, priced, some, without_verdicts
 from sluice.proposals.measure import Citation
+from sluice.wiki.searching import ItemSearch
 from sluice_gate.schedule import Line
 
 HITS = 6
@@ -29,7 +29,7 @@ SHORTEST_QUOTE = 5
 
 Tool = Callable[..., str]
 
-_search_of = lru_cache(maxsize=2)(Search)
+_search_of = lru_cache(maxsize=2)(ItemSearch)
 
 
 class Navigator:
