@@ -1,8 +1,8 @@
 """Mutation testing: the share of small faults, put in one at a time, that the tests catch.
 
 A seeded sample of mutants is tried in a scratch copy of HEAD. Each area is held against its own
-folder of tests alone. Only function bodies are mutated, and no text. Mutants that change no
-behaviour stay in the count. Survivors are listed on standard error.
+tests alone, so the score is a floor. Only function bodies are mutated, and no text. Mutants that
+change no behaviour stay in the count. Survivors are listed on standard error.
 
     python -m benchmarks.mutation [--seed N] [--sample N] [AREA ...]
 """
@@ -19,6 +19,7 @@ import sysconfig
 import tempfile
 import time
 import venv
+import weakref
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -34,15 +35,18 @@ from benchmarks.mutants import Mutant, mutants
 
 class Area(NamedTuple):
     sources: tuple[str, ...]
-    tests: str
+    tests: tuple[str, ...]
     sample: int
 
 
 _GATE = ("gate", "verdict_rules", "tree_rules", "soundness", "signatures", "appending", "step")
+_GATE_TESTS = tuple(
+    f"tests/gate/test_{name}.py" for name in ("gate", "limits", "appending", "signatures")
+)
 AREAS = {
-    "money": Area(("engine/sluice/costs/money.py",), "tests/validator", 50),
-    "validator": Area(("engine/sluice/validator/*.py",), "tests/validator", 300),
-    "gate": Area(tuple(f"hooks/sluice_gate/{name}.py" for name in _GATE), "tests/gate", 60),
+    "money": Area(("engine/sluice/costs/money.py",), ("tests/validator",), 50),
+    "validator": Area(("engine/sluice/validator/*.py",), ("tests/validator",), 300),
+    "gate": Area(tuple(f"hooks/sluice_gate/{name}.py" for name in _GATE), _GATE_TESTS, 60),
 }
 
 
@@ -94,6 +98,8 @@ class Trials:
         if (child := os.fork()) == 0:
             failed = True
             try:
+                # A repository's finalizer would wait for ever on a git that the parent keeps open.
+                weakref.finalize._registry.clear()
                 self._swap(compile(source, path, "exec"))
                 signal.alarm(30 + int(5 * sum(map(self.seconds.get, tests))))
                 failed = not all(map(_passes, sorted(tests, key=self.seconds.get)))
@@ -101,6 +107,8 @@ class Trials:
                 os._exit(failed)
         _, status = os.waitpid(child, 0)
         path.write_text(original)
+        if os.WIFSIGNALED(status):
+            print(f"a mutant of {path.name} hung or crashed", file=sys.stderr, flush=True)
         return status != 0
 
     def _swap(self, module: CodeType) -> None:
@@ -133,7 +141,7 @@ def try_area(name: str, seed: int, sample: int) -> None:
     paths = sorted(path for pattern in area.sources for path in Path.cwd().glob(pattern))
     found = [mutant for path in paths for mutant in mutants(path)]
     trials = Trials(random.Random(seed).sample(found, min(sample or area.sample, len(found))))
-    if pytest.main(["-qq", "--tb=no", "--capture=sys", "--basetemp=tmp", area.tests], [trials]):
+    if pytest.main(["-qq", "--tb=no", "--capture=sys", "--basetemp=tmp", *area.tests], [trials]):
         sys.exit("The tests must pass before they are tried on mutants.")
     print(json.dumps([len(found), len(trials.sample), len(trials.survivors)]))
 
