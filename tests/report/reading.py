@@ -9,6 +9,8 @@ from markdown_it import MarkdownIt
 from sluice.report.formats import written
 from sluice.report.today import Today
 
+_READ = {}
+
 
 class Page(HTMLParser):
     """`rows` are those of every table, by their cells' text."""
@@ -50,7 +52,10 @@ def rendered(markdown):
 
 def part(road, heading, run=None):
     """From the heading that has these words to the next one of its level."""
-    lines = report(road, run=run).decode().splitlines()
+    refs = road.repo.text("for-each-ref")
+    if (key := (road.repo.root, refs, run)) not in _READ:
+        _READ[key] = report(road, run=run).decode().splitlines()
+    lines = _READ[key]
     start = next(at for at, line in enumerate(lines) if line.startswith("##") and heading in line)
     level = len(lines[start].split()[0])
     ends = (at for at in range(start + 1, len(lines)) if 0 < lines[at].find("# ") < level)

@@ -17,13 +17,18 @@ def number(cell):
 
 def test_the_decision_keeps_the_two_kinds_and_the_assumed_part_apart(first_round):
     page, package = part(first_round, "Decision"), store.load(first_round.repo, "r1").package
-    totals = package.design, package.price
+    totals, seed = (package.design, package.price), first_round.proposal("seed").saving.nominal
     assert page.row("Net") == [f"{total.nominal:,.0f}" for total in totals]
     assert page.row("Downside (P10)") == [f"{total.p10:,.0f}" for total in totals]
     assert page.row("Investment, already deducted") == ["4,000", "0"]
     assert page.row("Rests on assumed ranges") == ["18,000", "0"]
-    assert "Of the net saving, 18,000 rests on assumed ranges" in page.text
-    assert "budget could be released" in page.text
+    assert "Of the total, 18,000 rests on assumed ranges" in page.text
+    # The seed's price is from the history. The mandate's author gave the rock's and the asphalt's.
+    assert page.row("Rests on evidence") == [f"{n:,.0f}" for n in (seed, package.price.nominal)]
+    assert page.row("Rests on experts' own figures") == ["22,000", "0"]
+    assert page.row("Chance of a loss") == ["Under 1%", "Under 1%"]
+    assert f"be released. On the downside, only {package.price.p10:,.0f} could be." in page.text
+    assert "present value" not in page.text
     assert f"{package.design.nominal + package.price.nominal:,.0f}" not in page.text
 
 
@@ -39,12 +44,15 @@ def test_after_award_a_price_finding_is_a_question_and_never_a_saving(tmp_path):
 
 def test_the_basis_names_the_source_and_notices_a_later_edit(road, sluice, tmp_path):
     table = tmp_path / "bid.csv"
-    table.write_bytes(projects.FILES["costs/schedule.csv"])
-    sluice(road.repo.root, "import", "schedule", table)
+    header, *rows = projects.FILES["costs/schedule.csv"].decode().splitlines()
+    jobs = [f"{row},{job}" for job in ("R_1 a", "R_2") for row in rows]
+    table.write_text("\n".join([f"{header},Job", *jobs]))
+    sluice(road.repo.root, "import", "schedule", table, "--where", "Job=R_1 a")
     one = {"rock": APPROACHES["rock"]}
     run = road.run(one)
     basis = part(road, "Basis").text
     assert "Source file: bid.csv" in basis
+    assert "Part used: Rows where Job is R_1 a. Other rows left out: 6." in basis
     assert "6 lines, 740,000.00 USD" in basis
     assert run.record.wiki in basis
     assert "edited" not in basis
@@ -78,8 +86,9 @@ def test_a_sheet_has_what_an_expert_needs(first_round):
     assert sheet.row("The cut in line 1")[0].startswith("−")
     for words in ("by 10% (5 to 20)", "names no source", SLOPES, "Steep slopes erode."):
         assert words in sheet.text
-    for words in ("The numbers: Passed", "The support: Passed", "The checker: Not run"):
+    for words in ("The numbers: Passed", "The clause: Found", "The checker: Not run"):
         assert words in sheet.text
+    assert "Whether the change complies with it has not been checked" in sheet.text
 
 
 def test_the_package_ties_to_the_cent_with_an_adjustment_and_an_overlap(tmp_path):
@@ -108,10 +117,22 @@ def test_every_approach_that_is_not_put_forward_says_why(second_round):
     assert "no price for Gravel" in part(second_round, "Waiting for a price").text
 
 
-def test_verification_sets_no_target_for_lines_whose_saving_was_adjusted(second_round):
+def test_every_proposal_has_a_way_to_verify_it_and_a_target(second_round):
     rows = {row[1]: row[2:] for row in part(second_round, "Verification").rows}
-    assert rows["Blast less rock"] == ["", "100,000", "85,000", "13,000"]
-    assert rows[APPROACHES["slopes"][0]] == ["Survey the cross-sections.", "200,000", "", "9,000"]
+    assert all(all(row) for row in rows.values())
+    how, *figures = rows["Blast less rock"]
+    assert "Check the 2,000 spent on redesign" in how
+    assert figures == ["100,000", "85,000", "13,000"]
+    slopes = rows[APPROACHES["slopes"][0]]
+    assert slopes == ["Survey the cross-sections.", "200,000", "189,000", "9,000"]
+
+
+def test_an_adjusted_sheet_says_what_the_verdict_means_for_the_lines(second_round):
+    sheet = part(second_round, "D3 Steepen")
+    assert sheet.row("Line")[-2:] == ["As proposed", "As adjusted"]
+    assert sheet.row("1")[-2:] == ["180,000.00", "189,000.00"]
+    assert sheet.row("Net, as proposed") == ["18,000.00"]
+    assert "to fall by 11,000 (5.5%), not 20,000 (10.0%)" in sheet.text
 
 
 def test_the_second_round_says_what_moved_and_why(first_round, second_round):
@@ -121,6 +142,7 @@ def test_the_second_round_says_what_moved_and_why(first_round, second_round):
     assert (before, after) == ("18,000", "9,000")
     assert "Half is in clay." in why[-1]
     assert changes.row("Design savings")[-1] == "−18,000"
+    assert "of its 6 live proposals" in changes.text
     assert "Since run r1: design savings −18,000" in part(second_round, "Decision").text
 
 

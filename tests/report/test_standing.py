@@ -51,7 +51,7 @@ def test_an_approval_counts_only_once_it_is_promoted(road):
 
 
 def test_names_are_only_claims_until_the_policy_asks_for_signatures(road):
-    assert "a claim that git does not prove" in part(road, "Sign-off").text
+    assert "a claim, and is not proven" in part(road, "Sign-off").text
     policy = f'{POLICY}signed = true\nkeys = {{ "{USER}" = "ssh-ed25519 AAAAC3" }}\n'
     road.repo.append("wiki", "Ask for signatures", {"sluice.toml": policy.encode()})
     assert "those given under it are proven" in part(road, "Sign-off").text

@@ -1,3 +1,4 @@
+import re
 from decimal import Decimal
 
 import pytest
@@ -38,15 +39,21 @@ def test_a_verdict_that_fails_a_check_changes_nothing(road, serve):
     sound = {"decision": "approved", "rationale": "Yes.", "seen": seen}
     faults = {
         "rationale": (400, {"rationale": " "}),
-        "Reviewing as": (400, {"reviewer": PERSONA}),
-        "at most the P90": (
+        "Reviewing as": (400, {"reviewer": "stranger@example.org"}),
+        "“The net amount” must be above zero and at most the P90": (
             409,
             {"decision": "approved_with_adjustment", "adjusted_saving": 10**6},
+        ),
+        "“The net amount” 'lots' is not": (
+            400,
+            {"decision": "approved_with_adjustment", "adjusted_saving": "lots"},
         ),
         "changed since you opened it": (409, {"seen": ""}),
     }
     for message, (status, fault) in faults.items():
-        assert message in page.post(f"{here}/verdict", status, **{**sound, **fault})["error"]
+        error = page.post(f"{here}/verdict", status, **{**sound, **fault})["error"]
+        assert message in error
+        assert not re.search(r"\.md|[`_\[]", error)
     assert road.repo.tip("review/r1") == before
 
 
@@ -73,6 +80,17 @@ def test_a_correction_gives_the_next_run_the_figures_that_were_tried(road, serve
     page.post("/next")
     saving = road.proposal("slopes", "r2").saving
     assert {name: f"{value:,.0f}" for name, value in saving}.items() <= tried["figures"].items()
+
+
+def test_a_run_never_leaves_out_a_verdict_unasked_and_a_persona_stays_one(road, serve):
+    page, (here, seen) = serve(road), draft(road, "rock")
+    page.post(f"{here}/verdict", decision="approved", rationale="Yes.", seen=seen, reviewer=PERSONA)
+    queue = Page(page.get().body.decode()).text
+    assert f"{PERSONA} (persona)" in queue
+    assert "would leave out 1 unpromoted verdict" in queue
+    assert "1 unpromoted verdict" in page.post("/next", 409, unpromoted="")["error"]
+    assert "Promoted 1 approval" in page.post("/next", unpromoted="promote")["message"]
+    assert road.proposal("rock", "r2").judged.by == f"the persona {PERSONA}"
 
 
 def test_a_trial_says_what_cannot_be_kept(road, serve):
@@ -124,7 +142,8 @@ def test_every_kind_of_feedback_is_committed_with_its_author_and_words(road, ser
     wiki = Wiki(road.repo, road.repo.tip("wiki"))
     assert wiki.feedback("correction")[0].lines == ("1", "2")
     assert wiki.methods["methods/shorter.md"].percent.high == 5
-    assert "no line 99" in page.post("/feedback/context", 400, text="x", lines="99")["error"]
+    error = page.post("/feedback/context", 400, text="x", lines="99")["error"]
+    assert error == "The bundle has no line 99."
 
 
 def test_a_verdict_on_the_record_can_be_reopened(second_round, serve, tmp_path):

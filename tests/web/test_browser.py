@@ -89,9 +89,11 @@ def test_a_second_tab_cannot_overwrite_the_first_and_keeps_its_words(road, serve
     second.get_by_role("button", name="Save the verdict").click()
     expect(second.locator("#verdict .problem")).to_contain_text("changed since you opened it")
     assert [draft.decision for draft in pending(road.repo).decided] == ["approved"]
+    second.get_by_label("Rationale").press("Space")
+    expect(second.locator("#verdict .problem")).to_be_empty()
     second.reload()
     expect(second.locator(".sheet")).to_contain_text("<b>Approve</b> it.")
-    expect(second.get_by_label("Rationale")).to_have_value("<b>Reject</b> it.")
+    expect(second.get_by_label("Rationale")).to_have_value("<b>Reject</b> it. ")
     expect(second.get_by_role("radio", checked=True)).to_have_count(0)
     expect(second.get_by_label("Reviewing as")).to_have_value(PAVING)
 

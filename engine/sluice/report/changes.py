@@ -24,16 +24,18 @@ def since_last_round(subject: Subject) -> Iterable[Block]:
 
 
 def left_alone(found: Comparison) -> str:
-    kept, before = len(found.kept), len(found.old.proposals)
-    part = f" ({share(kept, before, 0)})" if before else ""
-    return f"{kept} of its {count(before, 'proposal')}{part} stayed as they were."
+    kept, before = len(found.kept), found.live
+    if not before:
+        return "it had no live proposal."
+    part = f" ({share(kept, before, 0)})"
+    return f"{kept} of its {count(before, 'live proposal')}{part} stayed as they were."
 
 
 def changes(subject: Subject, found: Comparison) -> Iterator[Block]:
     old = found.old
     yield Paragraph(
-        f"Since run {old.id}, {left_alone(found)} Changed: {len(found.changed)}. "
-        f"New: {len(found.added)}. Gone: {len(found.removed)}."
+        f"Since run {old.id}, {left_alone(found)} With those that were not put forward, "
+        f"changed: {len(found.changed)}; new: {len(found.added)}; gone: {len(found.removed)}."
     )
     totals = [
         (KINDS[kind], Figure(t["before"]), Figure(t["after"]), Figure(t["change"], signed=True))

@@ -1,9 +1,12 @@
 """The decision page: what is on offer, what is asked, and what to know before relying on it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 from sluice.proposals.measure import Kind
+from sluice.proposals.proposal import Proposal
+from sluice.proposals.wording import number
+from sluice.report.cautions import cautions
 from sluice.report.changes import left_alone
 from sluice.report.document import (
     Bar,
@@ -19,17 +22,21 @@ from sluice.report.document import (
     Tag,
     share,
 )
+from sluice.report.footing import FOOTINGS, WEAK, Footing, chance, footing, parts
 from sluice.report.standing import State
-from sluice.report.subject import KINDS, Subject, count, saving, scale
-from sluice.validator.totals import Total
+from sluice.report.subject import KINDS, SCRIPTED, Subject, count, saving, scale
 
 _CHARTED = 4
 """Of each kind, so that the decision stays on one page."""
+_WEAKNESSES: dict[Footing, str] = {
+    "summary": "rests only on a published summary of prices",
+    "assumed": "rests on assumed ranges",
+}
 
 
 def decision(subject: Subject) -> Iterator[Block]:
     yield from (Paragraph(text, style="lead") for text in (_design(subject), _price(subject)))
-    yield from (Paragraph(text, style="caution") for text in out_of_date(subject))
+    yield from (Paragraph(text, style="caution") for text in notices(subject))
     yield Cards(subject.currency, [_card(subject, kind) for kind in KINDS])
     if not isinstance(found := subject.last_round, str):
         moved = (
@@ -41,12 +48,12 @@ def decision(subject: Subject) -> Iterator[Block]:
     if bars := [bar for kind in KINDS for bar in ranges(subject, kind)[:_CHARTED]]:
         caption = f"The largest of each kind, from downside to upside, in {subject.currency}"
         yield Ranges(caption, bars)
-    if cautions := list(_cautions(subject)):
-        yield Section("Before relying on these figures", [Points(cautions)])
+    if points := list(cautions(subject)):
+        yield Section("Before relying on these figures", [Points(points)])
 
 
 def status(subject: Subject) -> Tag:
-    inside = [subject.standing(p).state for kind in KINDS for p in subject.packaged(kind)]
+    inside = [subject.standing(p).state for p in subject.inside]
     if {"adjusted", "rejected"} & set(inside):
         return Tag("Overtaken by later verdicts", "bad")
     if not inside:
@@ -58,7 +65,7 @@ def status(subject: Subject) -> Tag:
 
 def ranges(subject: Subject, kind: Kind) -> list[Bar]:
     return [
-        Bar(Link(subject.name(p), p.id), s.p10, s.nominal, s.p90, kind, p.assumed)
+        Bar(Link(subject.name(p), p.id), s.p10, s.nominal, s.p90, kind, footing(p) in WEAK)
         for p in subject.packaged(kind)
         if (s := saving(p))
     ]
@@ -68,26 +75,37 @@ def _design(subject: Subject) -> str:
     total, whole = subject.total("design"), subject.run.record.schedule_total
     if not total.proposals:
         return f"No design change is put forward on this schedule of {subject.money(whole)}."
-    later = _later(subject)
-    size = f", or {share(total.nominal, whole)} of the schedule's {Figure(whole)}"
-    if later > total.nominal / 10:
-        years = subject.run.record.terms.study_period
-        size = f" over {years} years at present value ({Figure(later)} of it in later years)"
+    size = f"or {share(total.nominal, whole)} of the schedule's {Figure(whole)}"
+    terms, timing = subject.run.record.terms, ""
+    if later := _later(subject.packaged("design")):
+        years, rate = count(terms.study_period, "year"), number(terms.discount_rate)
+        size = f"as a present value over {years} at {rate}%"
+        flow = "saved" if later > 0 else "spent"
+        adjusted = any(scale(p) != 1 and _later([p]) for p in subject.packaged("design"))
+        counts = "Before adjustments, that" if adjusted else "That"
+        timing = f" {counts} counts {Figure(abs(later))} {flow} in later years."
     spent = f"after an investment of {Figure(total.investment)}" if total.investment else ""
     return (
         f"{count(len(total.proposals), 'design change')} would save the owner "
-        f"{subject.money(total.nominal)}{size}, {spent or 'with no investment'}. "
+        f"{subject.money(total.nominal)}, {size}, {spent or 'with no investment'}.{timing}"
+        f"{_weakness(subject, 'design')} "
         f"The downside is a {'loss' if total.p10 < 0 else 'saving'} of {Figure(abs(total.p10))}."
-        f"{_assumed(total)}"
     )
 
 
-def _assumed(total: Total) -> str:
-    if not total.assumed:
-        return ""
-    if total.assumed == total.nominal:
-        return " The whole saving rests on assumed ranges."
-    return f" Of the net saving, {Figure(total.assumed)} rests on assumed ranges."
+def _parts(subject: Subject, kind: Kind) -> dict[Footing, Decimal]:
+    return parts(subject.packaged(kind), subject.run.record.terms)
+
+
+def _weakness(subject: Subject, kind: Kind) -> str:
+    found, whole = _parts(subject, kind), subject.total(kind).nominal
+    said = [
+        f"{'all of it' if found[name] == whole else Figure(found[name])} {words}"
+        for name, words in _WEAKNESSES.items()
+        if found[name]
+    ]
+    opening = "But" if whole in found.values() else "Of the total,"
+    return f" {opening} {', and '.join(said)}." if said else ""
 
 
 def _price(subject: Subject) -> str:
@@ -103,21 +121,26 @@ def _price(subject: Subject) -> str:
         return (
             f"{found} against the history, by {subject.money(total.nominal)}. The contract is "
             "awarded, so that is a question to ask, not a saving."
+            f"{_weakness(subject, 'price')}"
         )
-    worst = f"the bids come in {Figure(abs(total.p10))} {'above' if total.p10 < 0 else 'below'}"
+    downside = (
+        f"none could: these lines would cost {Figure(-total.p10)} more than the estimate"
+        if total.p10 < 0
+        else f"only {Figure(total.p10)} could be"
+    )
     return (
-        f"{found} against the history: {subject.money(total.nominal)} of budget could be released. "
-        f"On the downside, {worst} the estimate."
+        f"{found} against the history: {subject.money(total.nominal)} of budget could be released."
+        f"{_weakness(subject, 'price')} On the downside, {downside}."
     )
 
 
-def _later(subject: Subject) -> Decimal:
-    parts = (p.economics.later * scale(p) for p in subject.packaged("design") if p.economics)
-    return sum(parts, Decimal(0))
+def _later(proposals: Iterable[Proposal]) -> Decimal:
+    return sum((p.economics.later for p in proposals if p.economics), Decimal(0))
 
 
 def _card(subject: Subject, kind: Kind) -> Card:
-    total = subject.total(kind)
+    total, found = subject.total(kind), _parts(subject, kind)
+    weak = sum(found[name] for name in WEAK) > total.nominal / 2
     price = "questions to ask" if subject.awarded else "budget to release"
     return Card(
         kind,
@@ -127,18 +150,12 @@ def _card(subject: Subject, kind: Kind) -> Card:
         [
             ("Downside (P10)", Figure(total.p10)),
             ("Upside (P90)", Figure(total.p90)),
-            ("Chance of a loss", chance(total.chance_of_loss)),
+            ("Chance of a loss", chance(total.chance_of_loss, weak) if total.proposals else None),
             ("Investment, already deducted", Figure(total.investment)),
-            ("Rests on a source", Figure(total.nominal - total.assumed)),
-            ("Rests on assumed ranges", Figure(total.assumed)),
+            *((label, Figure(found[name])) for name, label in FOOTINGS.items()),
             ("Approved by experts", Figure(subject.worth(subject.packaged(kind, "approved")))),
         ],
     )
-
-
-def chance(value: float) -> Figure:
-    """A small risk is never rounded to none."""
-    return share(value, digits=0 if value >= 0.01 or not value else 2)
 
 
 def _asked(subject: Subject) -> Iterator[Paragraph]:
@@ -163,7 +180,7 @@ def _asked(subject: Subject) -> Iterator[Paragraph]:
             yield Paragraph(f"{subject.listed(proposals)}, worth {worth}. {why}", action)
 
 
-def out_of_date(subject: Subject) -> Iterator[str]:
+def notices(subject: Subject) -> Iterator[str]:
     since, moved = subject.since, []
     for state in ("rejected", "adjusted"):
         if proposals := [p for kind in KINDS for p in subject.packaged(kind, state)]:
@@ -171,8 +188,10 @@ def out_of_date(subject: Subject) -> Iterator[str]:
     if moved:
         yield (
             f"Since this run, verdicts have {', and '.join(moved)}. The totals below do not show "
-            "that. A run made after those verdicts are promoted does."
+            "that. The next round will, once those verdicts are on the record."
         )
+    if subject.run.record.proposer == SCRIPTED:
+        yield "This run is a rehearsal: scripted replies stood in for the models."
     if since and since.schedule_changed:
         yield "The schedule has changed since this run."
     if since and since.latest_run != subject.run.id:
@@ -180,45 +199,3 @@ def out_of_date(subject: Subject) -> Iterator[str]:
     if (stop := subject.run.coverage.stop).kind != "finished":
         left = sum(row.status == "not reached" for row in subject.run.coverage.rows)
         yield f"The run stopped early ({stop.kind}). Approaches not reached: {left}."
-
-
-def _cautions(subject: Subject) -> Iterator[Paragraph]:
-    package = subject.run.package
-    inside = [p for kind in KINDS for p in subject.packaged(kind)]
-    for kind, name in KINDS.items():
-        if assumed := [p for p in subject.packaged(kind) if p.assumed]:
-            backed = [p for p in assumed if subject.standing(p).state == "approved"]
-            text = f"No source stands behind the ranges of {subject.listed(assumed)}."
-            if backed:
-                text += f" Experts have approved {subject.money(subject.worth(backed))} of that."
-            if len(backed) < len(assumed):
-                text += " What no expert has approved is a lead, not a figure for the budget."
-            yield Paragraph(text, f"Assumed {name.lower()}.")
-    if package.design.proposals and package.price.proposals:
-        shared = (
-            f"{subject.money(package.between_kinds)} of the price findings is on work that the "
-            "design changes would take away."
-        )
-        text = shared if package.between_kinds else "One changes the work, the other its price."
-        yield Paragraph(text, "Do not add the two totals.")
-    if waived := [p for p in inside if p.waivers]:
-        text = f"It bears on {subject.listed(waived)}. Each sheet names the waiver and its author."
-        yield Paragraph(text, "A requirement has been relaxed.")
-    if revalued := [p for p in inside if subject.standing(p).revalued_from]:
-        text = f"That moved {subject.listed(revalued)}. Each sheet has the expert's own figure."
-        yield Paragraph(text, "The project's terms have changed since the review.")
-    if lapsed := sum(row.status == "stale" for row in subject.run.coverage.rows):
-        text = f"Approvals on lines that have changed since are not counted: {lapsed}."
-        yield Paragraph(text, "Some approvals have lapsed.")
-    if by_persona := [p for p in inside if subject.standing(p).state == "persona"]:
-        text = f"That is so for {subject.listed(by_persona)}. A persona is a program."
-        yield Paragraph(text, "Some approvals are a persona's, not a person's.")
-    if inside:
-        text = (
-            "Nine times in ten the result is above the downside, provided that the ranges hold and "
-            "every change is carried out. "
-            "A quoted clause shows what governs a change; it does not prove compliance."
-        )
-        yield Paragraph(text, "These are estimates.")
-    else:
-        yield from map(Paragraph, subject.run.record.lacks)

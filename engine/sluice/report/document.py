@@ -152,7 +152,8 @@ class Bar:
     middle: Decimal
     high: Decimal
     kind: Kind
-    assumed: bool = False
+    weak: bool = False
+    """Its range is assumed, or a default."""
 
 
 @dataclass(frozen=True)

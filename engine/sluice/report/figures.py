@@ -5,8 +5,7 @@ from decimal import Decimal
 
 from sluice.proposals.measure import Change
 from sluice.proposals.proposal import Economics, Proposal
-from sluice.proposals.wording import number
-from sluice.report.decision import chance
+from sluice.report import adjustment
 from sluice.report.document import (
     Bar,
     Block,
@@ -19,6 +18,8 @@ from sluice.report.document import (
     Tornado,
     exact,
 )
+from sluice.report.footing import chance_of
+from sluice.report.sharing import kept
 from sluice.report.subject import Subject, amount, saving, scale
 from sluice.validator.economics import nominal
 
@@ -35,25 +36,28 @@ def headline(subject: Subject, proposal: Proposal) -> Iterator[Block]:
         ("Downside (P10)", Figure(figures.p10)),
         ("Upside (P90)", Figure(figures.p90)),
         *([("Investment", Figure(economics.costs))] if proposal.kind == "design" else []),
-        ("Chance of a loss", chance(economics.chance_of_loss)),
+        ("Chance of a loss", chance_of(proposal)),
     ]
     yield Facts(pairs, strip=True)
 
 
 def lines(subject: Subject, proposal: Proposal) -> Iterator[Table]:
     after = proposal.economics.after if proposal.economics else {}
+    columns = {"After": after}
+    if scale(proposal) != 1:
+        columns = {"As proposed": after, "As adjusted": adjustment.targets(subject, proposal)}
     rows = [
         (
             *(line.line, line.code, line.description, exact(line.quantity), line.unit),
             exact(line.unit_price, subject.run.record.terms.money.digits),
             subject.cents(line.amount),
-            subject.cents(after.get(line.line)),
+            *(subject.cents(column.get(line.line)) for column in columns.values()),
         )
         for line in proposal.lines
     ]
-    sums = subject.cents(amount(proposal.lines)), subject.cents(sum(after.values(), Decimal(0)))
-    headers = ("Line", "Code", "Description", "Quantity", "Unit", "Unit price", "Before", "After")
-    total = ("", "", "Together", "", "", "", *sums) if len(rows) > 1 else ()
+    sums = amount(proposal.lines), *(sum(each.values(), Decimal(0)) for each in columns.values())
+    headers = ("Line", "Code", "Description", "Quantity", "Unit", "Unit price", "Before", *columns)
+    total = ("", "", "Together", "", "", "", *map(subject.cents, sums)) if len(rows) > 1 else ()
     if rows:
         yield Table(headers, rows, total).without_empty_columns()
 
@@ -76,6 +80,9 @@ def net(subject: Subject, proposal: Proposal) -> Iterator[Block]:
         return
     result = subject.cents(saving(proposal).nominal)
     rows = [(name, subject.cents(value)) for name, value in steps([proposal]).items() if value]
+    adjusted = scale(proposal) != 1
+    if adjusted and len(rows) > 2:
+        rows.insert(-1, ("Net, as proposed", subject.cents(nominal(economics))))
     if len(rows) > 1:
         yield Table(
             ("From gross to net", subject.currency),
@@ -86,13 +93,15 @@ def net(subject: Subject, proposal: Proposal) -> Iterator[Block]:
         yield Paragraph(
             f"{subject.amount_name(proposal.kind)}: {result} {subject.currency}.", style="aside"
         )
+    if economics.shared:
+        yield Paragraph(f"The owner keeps {kept(proposal)}.", style="aside")
     if text := " ".join(_returns(economics)):
-        yield Paragraph(text, style="aside")
+        yield Paragraph(text, "Before the adjustment:" * adjusted, "aside")
+    if adjusted:
+        yield adjustment.explanation(subject, proposal)
 
 
 def _returns(economics: Economics) -> Iterator[str]:
-    if economics.shared:
-        yield f"The owner keeps {number(economics.owner_share)}% of the gain on the contract."
     if economics.sir:
         yield (
             f"The savings-to-investment ratio is {economics.sir:.2f}, and the adjusted return "
@@ -154,5 +163,5 @@ def subject_of(change: Change) -> str:
     if change.lever == "substitute":
         return f"The unit price of the substitute for line {change.line}"
     yearly = "yearly " if change.lever == "recur" else ""
-    purpose = f" {'of' if change.effect == 'cost' else 'on'} {change.target}"
-    return f"The {yearly}{change.effect}{purpose if change.target else ''}"
+    flow = "spent" if change.effect == "cost" else "saved"
+    return f"The {yearly}amount {flow}{f' on {change.target}' if change.target else ''}"

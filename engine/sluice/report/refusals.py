@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from sluice.report.advice import without_advice
 from sluice.report.document import Block, Cell, Paragraph, Section, Table
-from sluice.report.subject import Subject, reason, title
+from sluice.report.subject import Subject, title
 from sluice.runs.artefacts import Row
 
 _GROUPS = {
@@ -13,7 +14,7 @@ _GROUPS = {
     "The numbers do not hold": "The calculation refused these.",
     "Refused by the checker": "A second model found the reasoning unsound.",
     "Waiting for a price": "These have their lines and their clause. No price is ever invented.",
-    "Unsupported": "Nothing is claimed for these: the bundle has too little to stand on.",
+    "Unsupported": "Nothing is claimed for these: there is too little to stand on.",
     "Not taken up": "The run did not weigh these on their own.",
 }
 _SET_ASIDE = {
@@ -59,4 +60,5 @@ def _cells(subject: Subject, row: Row) -> Sequence[Cell]:
         same = f"It comes to the same measure as “{subject.name(proposal)}”."
         return row.text, lines, f"{same} {row.reason or ''}".strip()
     nearest = f" The nearest: {proposal.candidates[0]}." if proposal.candidates else ""
-    return title(proposal), lines, reason(proposal) + nearest
+    why = proposal.reason or ""
+    return title(proposal), lines, (why if proposal.judged else without_advice(why)) + nearest

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from sluice.proposals.measure import Basis, Change, Citation
+from sluice.proposals.measure import Basis, Change
 from sluice.proposals.proposal import Earlier, Judgement, Proposal
 from sluice.proposals.wording import describe, number
 from sluice.report import figures
+from sluice.report.advice import without_advice
 from sluice.report.document import (
     Block,
     Facts,
@@ -17,20 +18,21 @@ from sluice.report.document import (
     Section,
     share,
 )
+from sluice.report.footing import footing, summarised
 from sluice.report.standing import who
-from sluice.report.subject import Subject, count, reason
+from sluice.report.subject import SCRIPTED, Subject, clause_name, count, reason, scale
 
 _BASES: dict[Basis, str] = {
     "history": "From earlier prices.",
     "method": "From the method's source.",
-    "expert": "From an expert.",
+    "expert": "An expert's own figure.",
     "assumed": "Assumed.",
 }
-_PASSED = {
-    "validator": "The figures agree with the schedule, the caps and the limit on risk.",
-    "design": "A clause that governs the work is quoted word for word, and no rule forbids it.",
-    "price": "There are enough earlier prices to compare with.",
-}
+_HOLD = "The figures agree with the schedule, the caps and the limit on risk."
+_GOVERNS = (
+    "It governs these lines and is quoted word for word, and no rule on record forbids the change. "
+    "Whether the change complies with it has not been checked."
+)
 
 
 def sheets(subject: Subject) -> Iterator[Block]:
@@ -42,12 +44,12 @@ def sheets(subject: Subject) -> Iterator[Block]:
 def sheet(subject: Subject, proposal: Proposal) -> Section:
     parts: dict[str, list[Block]] = {
         "What changes": [*figures.lines(subject, proposal), *figures.net(subject, proposal)],
-        "The ranges and their source": [
+        f"The ranges{' as proposed,' * (scale(proposal) != 1)} and their source": [
             *_ranges(subject, proposal),
             *figures.histories(subject, proposal),
             *figures.uncertainties(proposal),
         ],
-        "What governs it": [*_clauses(proposal)],
+        "The clause to check it against": [*_clauses(subject, proposal)],
         "To weigh": [*_to_weigh(subject, proposal)],
         "What has been said": [*_verdicts(subject, proposal)],
         "The three judgements": [_judgements(proposal)],
@@ -74,9 +76,7 @@ def _ranges(subject: Subject, proposal: Proposal) -> Iterator[Block]:
     lines = {line.line: line for line in proposal.lines}
     by_source = defaultdict(list)
     for change in proposal.changes:
-        value = change.range
-        source = (value.source, _BASES[value.basis]) if value and change.lever != "remove" else None
-        by_source[source].append(
+        by_source[_source(proposal, change)].append(
             Paragraph(describe(change, lines, subject.currency) + _growth(change))
         )
     for source, changes in by_source.items():
@@ -94,6 +94,26 @@ def _ranges(subject: Subject, proposal: Proposal) -> Iterator[Block]:
         )
 
 
+def _source(proposal: Proposal, change: Change) -> tuple[str, str] | None:
+    """Where a range comes from, and its label."""
+    value = change.range
+    if value is None or change.lever == "remove":
+        return None
+    if summarised(change):
+        return value.source, "From a published summary only."
+    if value.basis == "expert" and _from_persona(proposal, value.source):
+        return value.source, "A persona's figure, so assumed."
+    text = without_advice(value.source) if value.basis == "assumed" else value.source
+    return text, _BASES[value.basis]
+
+
+def _from_persona(proposal: Proposal, source: str) -> bool:
+    """A corrected range names its correction. Any other was stated with the direction."""
+    corrections = [n for n in proposal.notes if n.kind == "correction" and n.path in source]
+    givers = corrections or [note for note in proposal.notes if note.kind == "direction"]
+    return any(not note.human for note in givers)
+
+
 def _growth(change: Change) -> str:
     if not any(change.escalation):
         return ""
@@ -101,20 +121,16 @@ def _growth(change: Change) -> str:
     return f" It grows by {low if low == high else f'{low} to {high}'}% a year, in real terms."
 
 
-def _clauses(proposal: Proposal) -> Iterator[Block]:
+def _clauses(subject: Subject, proposal: Proposal) -> Iterator[Block]:
     cited = (proposal.requirement, *proposal.further_requirements)
     for clause in dict.fromkeys(filter(None, (*cited, proposal.judgements.support.clause))):
         yield Quote(clause.quote, clause_name(clause), clause.path)
+    if sharing := proposal.shared_under:
+        yield Quote(sharing.quote, f"{clause_name(sharing)}, which sets the share", sharing.path)
     for waiver in proposal.waivers:
-        label = (
-            f"{waiver.requirement} is relaxed by {waiver.author}, in the waiver “{waiver.name}”."
-        )
+        author = who(waiver.author, not subject.policy.is_persona(waiver.author))
+        label = f"{waiver.requirement} is relaxed by {author}, in the waiver “{waiver.name}”."
         yield Paragraph(waiver.text, label, "caution")
-
-
-def clause_name(clause: Citation) -> str:
-    ref = "" if clause.title.startswith(clause.ref) else clause.ref
-    return f"{ref} {clause.title}".strip() or clause.path
 
 
 def _to_weigh(subject: Subject, proposal: Proposal) -> Iterator[Paragraph]:
@@ -149,7 +165,7 @@ def _verdicts(subject: Subject, proposal: Proposal) -> Iterator[Quote]:
         if not (judged and (earlier.id, earlier.rationale) == (proposal.id, judged.rationale)):
             yield Quote(earlier.rationale, _earlier(earlier, proposal))
     for note in proposal.notes:
-        yield Quote(note.text, f"{note.kind.capitalize()} from {note.author}")
+        yield Quote(note.text, f"{note.kind.capitalize()} from {who(note.author, note.human)}")
 
 
 def _earlier(verdict: Earlier, proposal: Proposal) -> str:
@@ -164,16 +180,39 @@ def _earlier(verdict: Earlier, proposal: Proposal) -> str:
 
 
 def _judgements(proposal: Proposal) -> Facts:
-    judgements = proposal.judgements
-    unchecked = "A verdict stands in its place." if proposal.judged else "No model was used."
-    checker = judgements.checker
-    idle = checker.result == "not run" and (proposal.judged or proposal.proposer == "builtin")
     return Facts(
         [
-            ("The numbers", _ruling(judgements.validator, _PASSED["validator"])),
-            ("The support", _ruling(judgements.support, _PASSED[proposal.kind])),
-            ("The checker", _ruling(checker, unchecked if idle else "")),
+            ("The numbers", _ruling(proposal.judgements.validator, _HOLD)),
+            _support(proposal),
+            ("The checker", _checker(proposal)),
         ]
+    )
+
+
+def _checker(proposal: Proposal) -> str:
+    checker = proposal.judgements.checker
+    if checker.result == "not run":
+        reasons = {
+            "A verdict stands in its place.": proposal.judged,
+            "No model was used.": proposal.proposer == "builtin",
+            "It reads only design changes.": proposal.kind == "price",
+        }
+        return _ruling(checker, next((why for why, holds in reasons.items() if holds), ""))
+    if proposal.proposer == SCRIPTED:
+        return f"A script answered “{checker.result}”. No model has read this proposal."
+    return f"{_ruling(checker, '')} That is a language model's reading, not an engineer's."
+
+
+def _support(proposal: Proposal) -> tuple[str, str]:
+    """It finds a clause or some prices. "Passed" would read as if they bore the change out."""
+    support, design = proposal.judgements.support, proposal.kind == "design"
+    found = "There are enough earlier prices to compare with."
+    if footing(proposal) == "summary":
+        found = "There is a published summary to compare with, but not the prices behind it."
+    said = f"Found. {_GOVERNS if design else found}"
+    return (
+        "The clause" if design else "The history",
+        said if support.result == "passed" else _ruling(support, ""),
     )
 
 

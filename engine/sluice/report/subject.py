@@ -10,10 +10,11 @@ from itertools import groupby
 from okf_tools.concepts import Concept
 from okf_tools.errors import BadInput, ExpectedError
 from okf_tools.git import Repo
-from sluice.proposals.measure import Kind
+from sluice.proposals.measure import Citation, Kind
 from sluice.proposals.proposal import Proposal, Saving
 from sluice.recall.memory import standing_of
 from sluice.report.document import Figure, Link, Tag
+from sluice.report.footing import footing
 from sluice.report.standing import Standing, State
 from sluice.runs import store
 from sluice.runs.artefacts import Run
@@ -24,6 +25,8 @@ from sluice_gate.layout import POLICY, SCHEDULE
 from sluice_gate.schedule import Line
 
 KINDS: dict[Kind, str] = {"design": "Design savings", "price": "Price findings"}
+SCRIPTED = "scripted"
+"""The proposer of a run made with `--scripted-replies`."""
 
 # F, since P10 is a percentile.
 _LETTERS: dict[Kind, str] = {"design": "D", "price": "F"}
@@ -122,6 +125,11 @@ class Subject:
         inside = (p for p in self.ranked[kind] if p.id in self.run.packaged)
         return [p for p in inside if not states or self.standing(p).state in states]
 
+    @property
+    def inside(self) -> list[Proposal]:
+        """The package's proposals of both kinds."""
+        return [proposal for kind in KINDS for proposal in self.packaged(kind)]
+
     def standing(self, proposal: Proposal) -> Standing:
         later = self.since and self.since.verdicts.get(proposal.id)
         return later or Standing.recorded(proposal)
@@ -170,6 +178,7 @@ class Subject:
     def cautions(self, proposal: Proposal) -> tuple[Tag, ...]:
         holds = {
             "Assumed": proposal.assumed,
+            "Summary only": footing(proposal) == "summary",
             "Waiver": proposal.waivers,
             "Left out": proposal.id not in self.run.packaged,
             "Ranked down": trust(proposal) < 1,
@@ -202,6 +211,11 @@ def title(proposal: Proposal) -> str:
             or proposal.text
         )
     return proposal.text
+
+
+def clause_name(clause: Citation) -> str:
+    ref = "" if clause.title.startswith(clause.ref) else clause.ref
+    return f"{ref} {clause.title}".strip() or clause.path
 
 
 def reason(proposal: Proposal) -> str:

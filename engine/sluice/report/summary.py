@@ -3,6 +3,7 @@
 from dataclasses import asdict
 
 from sluice.report.decision import status
+from sluice.report.footing import parts
 from sluice.report.subject import KINDS, Subject, saving
 
 
@@ -15,6 +16,7 @@ def report_json(subject: Subject) -> dict[str, object]:
             kind: {
                 **subject.total(kind).model_dump(mode="json", exclude={"percentiles", "approved"}),
                 "approved_by_experts": subject.worth(subject.packaged(kind, "approved")),
+                "rests_on": parts(subject.packaged(kind), subject.run.record.terms),
             }
             for kind in KINDS
         },

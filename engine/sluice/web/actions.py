@@ -1,9 +1,11 @@
 """What the page can do. Each is the function behind a command, so the same checks apply."""
 
+from collections.abc import Iterable
+
 from okf_tools.errors import BadInput, Refused
 from sluice.feedback import give
-from sluice.report.decision import chance
 from sluice.report.document import Figure
+from sluice.report.footing import chance_of
 from sluice.report.subject import count
 from sluice.review import deciding, promoting
 from sluice.runs.run import Options, run
@@ -20,9 +22,8 @@ def _done(message: str, go: str) -> Answer:
 
 
 def _expert(visit: Visit) -> str:
-    """A person at the page cannot speak as a persona."""
     reviewer = visit.form.text("reviewer").lower()
-    if reviewer not in map(str.lower, visit.now.today.desk.policy.reviewers):
+    if not visit.now.today.desk.policy.may_review(reviewer):
         raise BadInput("Choose your address under “Reviewing as”, at the top of the page.")
     return reviewer
 
@@ -31,7 +32,10 @@ def decide(visit: Visit) -> Answer:
     form, proposal, reviewer = visit.form, visit.proposal, _expert(visit)
     draft = visit.now.draft(visit.run, proposal.id)
     if draft is None:
-        raise Refused("This draft has been promoted since you opened it. Reload the page.")
+        raise Refused(
+            "This draft has been promoted since you opened it, or a later run has overtaken it. "
+            "Reload the page."
+        )
     following = Queue(visit.now, visit.run).next_for(reviewer, proposal.id)
     try:
         written = deciding.decide(
@@ -74,7 +78,7 @@ def recompute(visit: Visit) -> Answer:
     saving, economics, shown = tried.saving, tried.economics, {}
     if saving and economics:
         shown = {name: str(Figure(value)) for name, value in saving}
-        shown["loss"] = str(chance(economics.chance_of_loss))
+        shown["loss"] = str(chance_of(tried))
     sound = bool(edits) and tried.outcome == "validated"
     fits = saving and proposal.saving and saving.nominal <= proposal.saving.p90
     return {
@@ -123,17 +127,32 @@ def promote(visit: Visit) -> Answer:
     reviews = Queue(visit.now, visit.run).reviews
     if not reviews:
         raise Refused("There is no verdict to promote. Reload the page.")
+    return _done(_promote(visit, reviews), visit.home())
+
+
+def _promote(visit: Visit, reviews: Iterable[str]) -> str:
     done = [promoting.promote(visit.subject.repo, review, defer=True) for review in reviews]
     approved = sum(len(each.promoted) for each in done)
     rejected = sum(len(each.rejected) for each in done)
-    message = (
-        f"Promoted {count(approved, 'approval')}, and recorded {count(rejected, 'rejection')}."
-    )
-    return _done(message, visit.home())
+    return f"Promoted {count(approved, 'approval')}, and recorded {count(rejected, 'rejection')}."
 
 
 def run_again(visit: Visit) -> Answer:
+    """A run reads only promoted verdicts, so the user must have said what becomes of the others."""
+    first = _settle_unpromoted(visit) if visit.now.unpromoted else ""
     last = visit.subject.run.record
     options = Options(last.mandate, max_proposals=last.max_proposals, dimensions=last.dimensions)
     new = run(visit.subject.repo, options).run.id
-    return _done(f"Run {new} is recorded.", f"{visit.home(new)}/comparison?with={visit.run}")
+    message = f"{first} Run {new} is recorded.".strip()
+    return _done(message, f"{visit.home(new)}/comparison?with={visit.run}")
+
+
+def _settle_unpromoted(visit: Visit) -> str:
+    drafts = visit.now.unpromoted
+    verdicts = count(len(drafts), "unpromoted verdict")
+    match visit.form.text("unpromoted"):
+        case "promote":
+            return _promote(visit, sorted({draft.review for draft in drafts}))
+        case "leave":
+            return f"Left out {verdicts}."
+    raise Refused(f"The run would leave out {verdicts}. Reload the page to choose.")

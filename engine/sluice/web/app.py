@@ -15,6 +15,7 @@ from sluice.report import html
 from sluice.web import actions, pages
 from sluice.web.form import Form
 from sluice.web.reading import Reader
+from sluice.web.refusals import in_page_words
 from sluice.web.visit import Visit
 
 _PAGES: dict[str, Callable[[Visit], Response]] = {
@@ -54,7 +55,7 @@ def application(reader: Reader, root: str) -> Starlette:
     def explain(request: Request, error: Exception) -> Response:
         code = 409 if isinstance(error, Refused) else 400 if isinstance(error, BadInput) else 503
         if request.method == "POST":
-            return JSONResponse({"error": str(error)}, code)
+            return JSONResponse({"error": in_page_words(str(error))}, code)
         return pages.problem(root, str(error), 404 if code == 400 else code)
 
     routes = [

@@ -11,11 +11,11 @@ from okf_tools.errors import BadInput
 from sluice.knowledge.feedback import Feedback
 from sluice.report import figures, html
 from sluice.report.changes import changes
-from sluice.report.decision import out_of_date
+from sluice.report.decision import notices
 from sluice.report.formats import FORMATS, written
-from sluice.report.sheets import clause_name, sheet
-from sluice.report.standing import verdict_of
-from sluice.report.subject import reason, title
+from sluice.report.sheets import sheet
+from sluice.report.standing import verdict_of, who
+from sluice.report.subject import clause_name, count, reason, title
 from sluice.runs.compare import between
 from sluice.web import trial
 from sluice.web.offers import OFFERS
@@ -24,7 +24,9 @@ from sluice.web.visit import Visit
 from sluice_gate.verdict import CATEGORIES
 
 _templates = html.environment(Path(__file__).with_name("templates"))
-_templates.globals.update(title=title, reason=reason, subject_of=figures.subject_of)
+_templates.globals.update(
+    count=count, reason=reason, subject_of=figures.subject_of, title=title, who=who
+)
 _templates.filters["plain"] = "{:f}".format
 _MOST_LINES = 500
 
@@ -43,6 +45,7 @@ def _page(visit: Visit, template: str, **values: object) -> HTMLResponse:
         subject=visit.subject,
         runs=today.runs,
         reviewers=[address.lower() for address in today.desk.policy.reviewers],
+        personas=[address.lower() for address in today.desk.policy.personas],
         identity=visit.now.reader.identity,
         **values,
     )
@@ -60,7 +63,8 @@ def queue(visit: Visit) -> Response:
         visit,
         "queue",
         queue=Queue(visit.now, visit.run),
-        notices=list(out_of_date(visit.subject)),
+        notices=list(notices(visit.subject)),
+        unpromoted=visit.now.unpromoted,
         also_open=list(dict.fromkeys(others)),
     )
 

@@ -33,7 +33,9 @@ class Queue:
         self.entries = [Entry(p, drafts.get(p.id)) for p in validated]
         self.pending = [entry for entry in self.entries if entry.pending]
         self.decided = [entry for entry in self.entries if entry.draft and not entry.pending]
-        self.settled = [entry for entry in self.entries if not entry.draft]
+        closed = [entry for entry in self.entries if not entry.draft]
+        self.settled = [e for e in closed if subject.standing(e.proposal).state != "waiting"]
+        self.overtaken = [e for e in closed if subject.standing(e.proposal).state == "waiting"]
         self.refused = [p for p in subject.run.proposals.values() if p.outcome != "validated"]
 
     @property

@@ -20,6 +20,7 @@ class Moment:
         self.refs = refs
         self.today = today
         self.drafts = today.drafts
+        self.unpromoted = [draft for draft in self.drafts if draft.decision != "pending"]
         self.subject = lru_cache(4)(today.subject)
 
     def draft(self, run: str, proposal: str) -> Waiting | None:

@@ -42,6 +42,7 @@ function saveOnSubmit(form) {
     $(".problem", form).textContent = answer.error ?? "";
     if (answer.error) {
       form.ariaBusy = "false";
+      form.addEventListener("input", () => ($(".problem", form).textContent = ""), { once: true });
       return;
     }
     sessionStorage.removeItem(unsent);
