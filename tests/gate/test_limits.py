@@ -104,6 +104,25 @@ def test_a_merge_may_bring_several_changes_of_policy_if_maintainers_made_them_al
     assert f"({ENGINEER}) must be the author of" in found.message
 
 
+def test_one_maintainer_s_signature_is_enough_where_there_are_two(road):
+    policy = f"""\
+maintainers = ["{EXPERT}", "{ENGINEER}"]
+signed = true
+keys = {{ "{ENGINEER}" = "{road.new_key("engineer")}" }}
+"""
+    before = road.built({"sluice.toml": policy})
+    road.unhooked().force("wiki", before)
+    road.sign_as("engineer")
+    road.commit({"sluice.toml": f"{policy}# Agreed\n"})
+    assert road.broken(road.tip(), before) == []
+
+
+def test_a_stranger_is_told_who_may_review(road):
+    new = road.built({road.path(): road.verdict(reviewer="stranger@example.org")})
+    (found,) = judge_move(road.repo, road.tip(), new)
+    assert f"lists {ENGINEER}, {EXPERT}." in found.message
+
+
 def test_standing_still_is_no_move_and_a_shallow_history_is_not_trusted(road):
     assert road.broken(road.tip()) == on_output(road, road.tip("output")) == []
     shallow = road.clone("shallow", "--depth=1")
