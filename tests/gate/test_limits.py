@@ -104,6 +104,13 @@ def test_a_merge_may_bring_several_changes_of_policy_if_maintainers_made_them_al
     assert f"({ENGINEER}) must be the author of" in found.message
 
 
+def test_a_maintainer_s_earlier_change_does_not_authorise_its_return(road, monkeypatch):
+    changed = {"sluice.toml": f"{POLICY}# One\n"}
+    undone = road.built({"sluice.toml": POLICY}, road.built(changed))
+    monkeypatch.setenv("GIT_AUTHOR_EMAIL", EXPERT)
+    assert road.broken(road.built(changed, undone), undone) == ["not-a-maintainer"]
+
+
 def test_one_maintainer_s_signature_is_enough_where_there_are_two(road):
     policy = f"""\
 maintainers = ["{EXPERT}", "{ENGINEER}"]

@@ -195,6 +195,12 @@ def test_a_loss_of_a_cent_is_a_loss_and_breaking_even_is_not():
     assert chances == [1, 0]
 
 
+def test_a_driver_s_share_follows_its_spread_and_not_its_size():
+    small, large = (change("add", (n, n + 50, n + 100)) for n in (0, 9000))
+    found = figures(small, large, correlation=1).economics.drivers
+    assert [driver.share for driver in found] == [0.5, 0.5]
+
+
 def test_a_driver_is_any_change_that_moves_the_saving_however_little():
     narrow = change("add", ("1", "1.5", "2"), effect="saving")
     (driver,) = figures(change("add", 1), narrow).economics.drivers

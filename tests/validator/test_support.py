@@ -158,6 +158,11 @@ def test_a_substitute_that_also_lacks_a_clause_needs_more_than_a_price(propose):
     assert (found.outcome, found.needs) == ("unsupported", None)
 
 
+def test_a_price_finding_with_no_history_counts_no_prices(propose):
+    found = propose({"lever": "reprice", "line": "1", "price": 15})
+    assert "has 0 comparable prices" in found.reason
+
+
 def test_a_quote_is_checked_again_whoever_proposed_it(propose, wiki):
     sound = propose(DIG, requirement="203.09")
     misquoted = sound.replace(requirement=sound.requirement.replace(quote="Any slope will do."))

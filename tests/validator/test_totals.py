@@ -56,6 +56,12 @@ def test_only_the_owners_part_of_an_overlap_is_taken_off(tmp_path):
     assert (total.nominal, total.mean, total.overlap) == (22_000, 22_000, 3_000)
 
 
+def test_where_the_owner_s_shares_differ_the_larger_overlap_is_taken_off(propose, pack):
+    whole, other = (approved(propose(cut(ROCK, n))) for n in (30, 20))
+    half = other.replace(economics=other.economics.replace(owner_share=Decimal(50)))
+    assert pack(whole, half).design.overlap == 6_000
+
+
 def test_an_approved_cut_keeps_its_line_against_a_larger_one_but_leaves_the_rest(propose, pack):
     small, large = approved(propose(cut(ROCK, 10))), propose(cut(ROCK, 50))
     elsewhere = propose(cut("203-100", 1))
