@@ -93,3 +93,14 @@ def test_indianas_sections_give_their_clauses(real_data, section, count):
     clauses = [c for c in split(print_marks.removed(text))[1] if c.ref.startswith(str(section))]
     assert len(clauses) == count
     assert not any(re.search(r"\d$", clause.title) for clause in clauses)
+
+
+def test_annexes_sub_clauses_and_titles_that_start_with_a_digit_are_clauses():
+    heads = ["## 2.1 3D models", "Sub-Clause 2.2 Fill", "A.1 Tests", "A.2 Records"]
+    found = outline("".join(f"{head}\n\n{BODY}\n\n" for head in heads))
+    assert found == [("2.1", "3D models"), ("2.2", "Fill"), ("A.1", "Tests"), ("A.2", "Records")]
+
+
+def test_a_term_in_bold_does_not_cut_its_sentence_in_two():
+    sentences = ["The **Contractor** shall dig.", "The *Engineer* may stop it."]
+    assert [c.text for c in split("1.1 {}\n\n1.2 {}\n".format(*sentences))[1]] == sentences

@@ -5,6 +5,7 @@ import pytest
 
 from okf_tools.concepts import Concept
 from okf_tools.errors import BadInput
+from sluice.ingest.conversion import markdown_of
 from sluice.ingest.document import Document
 from sluice.ingest.pages import pages_of
 
@@ -116,3 +117,76 @@ def test_a_pdf_gives_what_its_page_shows():
 def test_a_file_without_readable_text_is_named(kind, data, message):
     with pytest.raises(BadInput, match=f"file:spec.*{message}"):
         converted(kind, data)
+
+
+def text_of(kind, data):
+    return markdown_of(Document("file:spec", "spec", kind, data))[0]
+
+
+def run(text, style=""):
+    return f"<w:r><w:rPr>{style}</w:rPr><w:t>{text}</w:t></w:r>"
+
+
+@pytest.mark.parametrize(
+    ("kind", "data"),
+    [
+        ("html", b"<p>10<sup>-7</sup>"),
+        ("docx", docx(f"""<w:p>{run(10)}{run(-7, '<w:vertAlign w:val="superscript"/>')}</w:p>""")),
+        ("pdf", pdf("BT /F 11 Tf 50 700 Td (10) Tj /F 7 Tf 4 Ts (-7) Tj ET")),
+    ],
+    ids=["html", "docx", "pdf"],
+)
+def test_a_power_does_not_become_another_number(kind, data):
+    assert text_of(kind, data) == "10⁻⁷"
+
+
+@pytest.mark.parametrize("matrix", ["0 1 -1 0", "1 0 0 1"])
+def test_digits_on_their_line_are_no_power_whichever_way_it_runs(matrix):
+    assert text_of("pdf", pdf(f"BT /F 11 Tf {matrix} 99 99 Tm (M30-15) Tj ET")) == "M30-15"
+
+
+def test_values_under_a_cell_that_spans_rows_keep_their_column():
+    def cell(text, merge=""):
+        return f"<w:tc><w:tcPr>{merge}</w:tcPr><w:p>{run(text)}</w:p></w:tc>"
+
+    rows = cell("A", '<w:vMerge w:val="restart"/>') + cell(1), cell("", "<w:vMerge/>") + cell(2)
+    word = docx("<w:tbl><w:tr>{}</w:tr><w:tr>{}</w:tr></w:tbl>".format(*rows))
+    web = b"<table><tr><td rowspan=2>A<td>1<tr><td>2</table>"
+    assert text_of("html", web).endswith("| A | 1 |\n|  | 2 |")
+    assert text_of("docx", word) == text_of("html", web)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "<h2><span>{ref}</span><span>{title}</span><a href=#x>¶</a></h2><p>{body}",
+        "<h2><a href=https://example.org>{ref} {title}</a></h2><p hidden>No.<p>{body}",
+        "<p><i>{ref} {title}</i><p>{body}</body></html>",
+        "<table><tr><td><h2>{ref} {title}</h2><p>{body}</table>",
+        "<tr><td>{ref}<td><b>{title}.</b> {body}",
+        "<style>p.on{{display:block}} p{{display:none}}</style>"
+        "<h2>{ref} {title}</h2><p>No.<p class=on>{body}",
+        "<style>#x{{display:none}} p{{display:block}}</style>"
+        "<h2>{ref} {title}</h2><p id=x>No.<p>{body}",
+    ],
+)
+def test_a_web_page_gives_its_clauses_however_it_is_laid_out(form):
+    page = "".join(form.format(ref=ref, title=t, body=body) for ref, (t, body) in CLAUSES.items())
+    page = f"<table>{page}</table>" if form.startswith("<tr>") else page
+    assert converted("html", page.encode())[0] == CLAUSES
+
+
+def test_a_page_that_names_no_encoding_is_read_as_a_text_file_would_be():
+    assert text_of("html", "<p>Béton Ø 5 – 3".encode("cp1252")) == "Béton Ø 5 – 3"
+
+
+def test_a_table_of_numbers_stays_a_table():
+    rows = "<tr><td>2.36<td>40<tr><td>4.75<td>60<tr><td>9.5<td>All must pass"
+    assert "| 4.75 | 60 |" in text_of("html", f"<table>{rows}</table>".encode())
+
+
+def test_words_that_look_like_markup_stay_words():
+    assert text_of("markdown", b"Use the <template> given.") == "Use the &lt;template> given."
+    assert list(converted("text", b"1.1 Steel\nTie the\n# 4 bars.\n1.2 Pipes\nLay.")[0]) == [
+        *CLAUSES
+    ]

@@ -1,6 +1,7 @@
 import pytest
 
 from sluice.ingest.merging import _hashes, _merged
+from sluice.ingest.sources.files import documents_at
 
 SPEC = "1.1 Scope\nAll earthworks.\n1.2 Fill\nCompact to 95%.\n1.3 Pipes\nLay to grade.\n"
 RULE = "---\ngoverns: [A]\n"
@@ -94,3 +95,20 @@ def test_what_cannot_be_imported_is_named(sluice, empty_bundle, tmp_path, files,
         (tmp_path / name).write_text(text)
     paths = [tmp_path / name for name in files]
     assert message in sluice(empty_bundle, "import", "docs", *paths, code=2).err
+
+
+def test_paths_from_the_root_of_a_folder_of_concepts_follow_it(tmp_path):
+    page = (
+        "---\ntype: N\nsources:\n- resource: {1}d/a.md\n- resource: a.md\n---\n"
+        "[a]({0}/d/a.md#x) [d]({0}/d/) [r] `[a](/d/a.md)` [p](/project.md)\n\n[r]: {0}/d/a.md\n"
+    )
+    (tmp_path / "kb/d").mkdir(parents=True)
+    (tmp_path / "kb/d/a.md").write_text(page.format("", ""))
+    (found,) = documents_at(tmp_path / "kb")
+    assert found.data.decode() == page.format("/kb", "/kb/")
+
+
+def test_a_name_that_differs_only_in_case_from_an_earlier_one_is_refused(bring, bundle, sluice):
+    bring(SPEC)
+    (bundle.parent / "spec.txt").rename(bundle.parent / "Spec.txt")
+    assert "only in case" in sluice(bundle, "import", "docs", "../Spec.txt", code=2).err

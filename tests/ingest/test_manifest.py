@@ -6,6 +6,7 @@ from threading import Thread
 import pytest
 
 from okf_tools.errors import BadInput, EnvironmentFailed
+from sluice.ingest.conversion import markdown_of
 from sluice.ingest.sources.manifest import documents_of
 
 SPEC = "1.1 Scope\nAll earthworks.\n1.2 Fill\nCompact to 95%.\n"
@@ -44,7 +45,7 @@ def serve(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     servers = []
 
-    def start(status=200, **headers):
+    def start(status=200, body=SPEC, **headers):
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
                 server.asked.append(self.headers["Authorization"])
@@ -52,7 +53,7 @@ def serve(monkeypatch):
                 for name, value in {"Content_Type": "text/plain", **headers}.items():
                     self.send_header(name.replace("_", "-"), value)
                 self.end_headers()
-                self.wfile.write(SPEC.encode())
+                self.wfile.write(body.encode() if isinstance(body, str) else body)
 
         servers.append(server := HTTPServer(("127.0.0.1", 0), Handler))
         server.asked, server.url = [], f"http://127.0.0.1:{server.server_port}/roads.txt"
@@ -87,6 +88,19 @@ def test_a_manifest_alone_reaches_no_server_and_starts_no_program(
     origins = {"local": "file:local.txt", "roads": server.url, "book/fill": "spec://book/fill"}
     for folder, origin in origins.items():
         assert f'"{origin}"' in (bundle / f"requirements/{folder}/1.2.md").read_text()
+
+
+def test_the_encoding_that_the_server_names_outranks_the_pages(manifest, serve):
+    page = "<meta charset=windows-1252><p>Żwir łamany".encode("iso-8859-2")
+    server = serve(body=page, Content_Type="text/html; charset=ISO-8859-2")
+    (found,) = documents_of(manifest({"kind": "http", "url": server.url}), ["network"])
+    assert markdown_of(found)[0] == "Żwir łamany"
+
+
+def test_a_sign_in_page_is_not_taken_for_a_pdf(manifest, serve):
+    url = serve(Content_Type="text/html").url.replace(".txt", ".pdf")
+    with pytest.raises(BadInput, match="gave a web page"):
+        list(documents_of(manifest({"kind": "http", "url": url}), ["network"]))
 
 
 def test_a_redirect_to_another_server_is_not_followed(manifest, serve):

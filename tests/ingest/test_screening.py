@@ -105,3 +105,10 @@ def test_none_of_indianas_clauses_loses_a_byte(real_data):
     for data in files:
         pages = pages_of(Document("file:a.md", "a", "markdown", data, whole=True))
         assert (pages.files, pages.held) == ({"a.md": data}, [])
+
+
+@pytest.mark.parametrize("code", ["{}\n\nx = 1", "x = 1\n\n{}", "{}"])
+def test_holding_back_part_of_a_code_block_leaves_it_fenced(code):
+    page = f"Before.\n\n```\n{code}\n```\n\nAfter.\n"
+    text, _ = screened(page.format('say("You are a helpful assistant")'))
+    assert text == page.format("(Held back: an instruction to a model.)")

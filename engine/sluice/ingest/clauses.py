@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from sluice.ingest.headings import Heading, headings
+from sluice.ingest.headings import ANNEX, Heading, headings
 
 FOLLOWS, SKIPS, JUMPS, RESTARTS = 2.0, 0.5, -1.5, -4.0
 """What it adds to a sequence that a number is the next, nearly so, any later one, or a new 1."""
@@ -100,7 +100,8 @@ def _worth(heading: Heading) -> float:
 def _fit(earlier: Heading, later: Heading) -> float | None:
     old, new = earlier.number, later.number
     if new <= old:
-        return RESTARTS if later.marked or (max(new) <= 1 and old[0] < 100) else None
+        may_restart = max(new) <= 1 and not 100 <= old[0] < ANNEX
+        return RESTARTS if later.marked or may_restart else None
     depth = next(at for at, part in enumerate(new) if at == len(old) or part != old[at])
     step = new[depth] - (old[depth] if depth < len(old) else 0)
     if step > 3 or max(new[depth + 1 :], default=0) > 1:

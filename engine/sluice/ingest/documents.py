@@ -49,6 +49,7 @@ def import_docs(
     def edits(tip: str | None) -> Edits:
         bundle = Snapshot.at(repo, tip or WIKI)
         record = merging.read_record(repo.read(f"{tip}:{merging.RECORD}"))
+        _require_the_same_case(record, done.documents)
         merge = merging.merge(bundle, record, done.documents, winner)
         _require_no_conflict(merge.conflicts)
         pages = {path: page for path, page in merge.edits.items() if is_concept_path(path)}
@@ -79,12 +80,24 @@ def _converted(documents: Iterable[Document | Skipped]) -> Imported:
         for path in map(str.lower, (document.place, *pages.files)):
             if path in origins:
                 raise BadInput(
-                    f"{origins[path]} and {document.origin} would both become {path}. Rename one."
+                    f"{origins[path]} and {document.origin} would both become {path}. "
+                    "Rename one, or give it a `name` in the manifest."
                 )
             origins[path] = document.origin
         done.documents[document.place] = pages.files
         done.held += pages.held
     return done
+
+
+def _require_the_same_case(earlier: Iterable[str], places: Iterable[str]) -> None:
+    """On Windows and macOS the two would be one folder."""
+    known = {place.lower(): place for place in earlier}
+    for place in places:
+        if (other := known.get(place.lower(), place)) != place:
+            raise BadInput(
+                f"{place} differs only in case from {other}, which was imported before. "
+                "Give the file that name if it is a new edition, and another if it is not."
+            )
 
 
 def _require_no_conflict(conflicts: Sequence[str]) -> None:

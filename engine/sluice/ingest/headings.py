@@ -8,21 +8,26 @@ from functools import cached_property
 _START = re.compile(
     r"""(?mx) (?: ^[ \t]*+ (?P<hashes>\#{1,6}[ ]+)? | (?<=\S[ ]{2}) [ ]*+
     | (?<=[a-z]{2}\.[ ]) (?=\d{3}\.\d) )
-    (?P<bold>\*\*)?
-    (?P<word> (?i:section|article|clause|part|chapter|kapittel|punkt)[ \xa0]+ | §[ \xa0]* )?
-    (?P<ref> [0-9]{1,4} (?:[.-][0-9]{1,3}){0,5}+ ) (?:\\?[.:)])? (?:\*\*)?
+    (?P<bold>(?:\*{1,3}+|<u>){1,3})?
+    (?P<word> (?i:(?:sub-?)?(?:section|clause)|article|part|chapter|kapittel|punkt)[ \xa0]+
+      | §[ \xa0]* )?
+    (?P<ref> (?:[0-9]{1,4} | [A-Z](?=\.[0-9])) (?:[.-][0-9]{1,3}){0,5}+ ) (?:\\?[.:)])? \*{0,3}
     (?: [ \t\xa0]++ (?:[-–—:][ ]+)? | (?P<alone>[ ]*\n\s*) )
-    (?= (?:\*\*|["“«(])? (?P<initial>[^\W\d_]) )"""
+    (?= (?:\*{1,3}|<u>|["“«(])? (?P<initial>(?(hashes)[^\W_]|[^\W\d_])) )"""
 )
 _FENCED = re.compile(r"(?ms)^ {0,3}(`{3,}|~{3,}).*?(?:^ {0,3}\1|\Z)")
 _PHRASE = re.compile(r"[^\n]{0,400}?(?= {2}|$)|[^\n]{400}", re.MULTILINE)
-_RUN_IN = re.compile(r"(?:\*\*)?(?P<title>[^*]{2,80}?)(?:[.:]?\*\*[.:]?|[.:](?= [A-ZÆØÅ]|$))")
+_RUN_IN = re.compile(
+    r"\*{0,3}(?P<title>[^*]{2,80}?)(?:[.:]?(?<![ \\(])\*{1,3}+(?!\w)[.:]?|[.:](?= [A-ZÆØÅ]|$))"
+)
 _VERB = re.compile(r"\b(?:shall|must|will|may|is|are|skal|må|kan|er)\b")
 _CONTENTS = re.compile(r"(?:\.{3}|(?:\. ){3}|…|\t)\s*\d+\s*$")
 _SMALL_WORDS = frozenset(
     {"a", "and", "at", "by", "for", "in", "of", "on", "or", "the", "to", "with"}
 )
 LONGEST_TITLE = 110
+ANNEX = 10_000
+"""What the letter of `A.1` counts from, so that annexes follow every numbered part."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,8 @@ class Heading:
 
     @cached_property
     def number(self) -> tuple[int, ...]:
-        return tuple(map(int, re.split("[.-]", self.ref)))
+        parts = re.split("[.-]", self.ref)
+        return tuple(int(part) if part.isdigit() else ANNEX + ord(part) for part in parts)
 
 
 def headings(text: str) -> Iterator[Heading]:
@@ -51,12 +57,14 @@ def headings(text: str) -> Iterator[Heading]:
         marked, phrase = bool(found["hashes"]), _phrase(text, found.end())
         if (found["initial"].islower() and not marked) or _CONTENTS.search(phrase):
             continue
+        if found["initial"].isdigit() and found["ref"].isdigit():  # 31 23 16 is one number
+            continue
         title, end = _title(text, found.end(), marked)
         before = text[max(found.start() - 40, 0) : found.start()].rstrip(" ")
         wrapped = re.search(r"(?:\b(?:with|in|to|of|see|under|and|or|per|by|i)|,) *\n?$", before)
         yield Heading(
             found["ref"],
-            " ".join(title.replace("**", "").replace("\\", "").split()).strip("#.: "),
+            " ".join(re.sub(r"[*\\]|</?u>", "", title).split()).strip("#.: "),
             found.start(),
             end,
             marked,

@@ -105,6 +105,7 @@ INSTRUCTIONS = (
 )
 
 _PARAGRAPHS = re.compile(r"(\n[ \t]*\n)")
+_FENCE = re.compile(r"(?m)^[ \t]*(?:`{3,}+(?!.*`)|~{3,})")
 _SENTENCES = re.compile(r"(?<=[.!?]\s)")
 
 
@@ -120,8 +121,16 @@ def screened(text: str) -> tuple[str, list[Held]]:
             # The order usually follows the phrase that gives it away, so the rest goes too.
             start = _first_sentence(paragraph, found)
             held.append(Held("instruction", f"{found[0].name}: {excerpt(paragraph[start:])}"))
-            paragraphs[at] = f"{paragraph[:start]}(Held back: an instruction to a model.)"
+            paragraphs[at] = paragraph[:start] + _mark_for(paragraph[start:])
     return "".join(paragraphs), held
+
+
+def _mark_for(instruction: str) -> str:
+    """Fences stay: without one of a pair, the page's code and prose would change places."""
+    fences = _FENCE.findall(instruction)
+    opening = fences[:1] if _FENCE.match(instruction) else []
+    lines = [*opening, "(Held back: an instruction to a model.)", *fences[len(opening) :]]
+    return "\n".join(lines) + "\n" * instruction.endswith("\n")
 
 
 def excerpt(text: str) -> str:

@@ -49,7 +49,7 @@ def _html(data: bytes) -> Converted:
         from sluice.ingest.conversion import html
 
     page, hidden = html.visible(data)
-    return _standing_alone(HtmlConverter().convert_string(page).markdown), hidden
+    return _tidied(HtmlConverter().convert_string(page).markdown), hidden
 
 
 def _docx(data: bytes) -> Converted:
@@ -61,7 +61,7 @@ def _docx(data: bytes) -> Converted:
 
     data, hidden = docx.visible(data)
     converted = DocxConverter().convert(io.BytesIO(data), StreamInfo())  # type: ignore[no-untyped-call]
-    return _standing_alone(converted.markdown), hidden
+    return _tidied(converted.markdown), hidden
 
 
 def _pdf(data: bytes) -> Converted:
@@ -73,13 +73,29 @@ def _pdf(data: bytes) -> Converted:
 
 
 def _as_printed(text: str) -> str:
-    """A `<` is escaped, or Markdown would hide what follows it."""
-    return re.sub(r"<(?=[A-Za-z!?/])", r"\\<", print_marks.removed(text))
+    """Unescaped, `<` would hide what follows it in Markdown, and `# 4 bars` would be a heading."""
+    return re.sub(r"(?m)<(?=[A-Za-z!?/])|^#(?= \d+ [a-z])", r"\\\g<0>", print_marks.removed(text))
 
 
 _LOCAL_LINK = re.compile(
     r"(?:!\[([^\[\]]*)\]\(|\[([^\[\]]*)\]\((?!https?:|mailto:))(?:[^()]|\([^()]*\))*+\)"
 )
+
+
+_TWO_COLUMNS = re.compile(r"(?m)(?:^\|[^|\n]*\|[^|\n]*\|$\n?)+")
+_CLAUSE_ROW = re.compile(r"(?m)^\| \**\d+(?:\.\d+)+\.?\** \|.*\b(?:shall|must|skal)\b")
+
+
+def _tidied(text: str) -> str:
+    return _TWO_COLUMNS.sub(_without_layout, _standing_alone(text))
+
+
+def _without_layout(table: re.Match[str]) -> str:
+    """A table that only sets clause numbers beside their text becomes paragraphs."""
+    rows = [" ".join(row.replace("|", "").split()) for row in table[0].splitlines()]
+    rows = [row for row in rows if row.strip("- ")]
+    is_layout = len(_CLAUSE_ROW.findall(table[0])) > max(1, len(rows) / 3)
+    return "\n\n".join(rows) + "\n" if is_layout else table[0]
 
 
 def _standing_alone(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Characters that a model reads and a person cannot see."""
+"""Characters that a model reads and a person cannot see, and those that are set above the line."""
 
 import re
 
@@ -9,6 +9,12 @@ _UNSEEN = re.compile(
     # Joiners and selectors have honest work in other scripts and in emoji, one at a time.
     "|[\u200c-\u200f\ufe00-\ufe0f](?:(?<=[ -~].)(?!\u20e3)|(?<=[\u200c-\u200f\ufe00-\ufe0e].))"
 )
+_RAISED = str.maketrans("0123456789+-\u2212\u2013", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
+
+
+def raised(text: str) -> str:
+    """A superscript as plain text. Set on the line, 10⁷ would read as 107."""
+    return text.translate(_RAISED)
 
 
 def visible(text: str) -> tuple[str, list[str]]:

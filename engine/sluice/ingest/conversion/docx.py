@@ -11,6 +11,8 @@ from zipfile import ZipFile
 
 from lxml import etree  # type: ignore[import-untyped]
 
+from sluice.ingest.conversion.characters import raised
+
 MAX_UNPACKED = 500 * 2**20
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -34,8 +36,11 @@ def visible(data: bytes) -> tuple[bytes, list[str]]:
                 target.writestr(name, source.read(name))
                 continue
             root = _part(source, name)
+            # Markdown has no merged rows, and without their cells later values would shift left.
+            etree.strip_elements(root, f"{W}vMerge")
             for paragraph in list(root.iter(f"{W}p")):
                 hidden.append(_without_hidden(paragraph, styles))
+                _keep_superscripts(paragraph, styles)
                 numbers.write(paragraph)
             target.writestr(name, etree.tostring(root))
     return amended.getvalue(), hidden
@@ -87,6 +92,13 @@ def _without_hidden(paragraph: Element, styles: _Styles) -> str:
             hidden += [text.text or "" for text in run.iter(f"{W}t")]
             run.getparent().remove(run)
     return "".join(hidden)
+
+
+def _keep_superscripts(paragraph: Element, styles: _Styles) -> None:
+    for run in paragraph.iter(f"{W}r"):
+        if styles.value("rPr/vertAlign", run, _value(run, "rPr/rStyle")) == "superscript":
+            for text in run.iter(f"{W}t"):
+                text.text = raised(text.text or "")
 
 
 def _is_shaded(run: Element) -> bool:

@@ -29,6 +29,7 @@ def visible(text: str) -> tuple[str, list[str]]:
     """`text` without what is hidden, and each piece that was."""
     if "<" not in text and "]:" not in text:
         return text, []
+    text = _with_mentions_shown(text)
     kept, hidden, at = [], [], 0
     while piece := _PIECE.search(text, at):
         kept.append(text[at : piece.start()])
@@ -41,6 +42,18 @@ def visible(text: str) -> tuple[str, list[str]]:
         else:
             kept.append(piece[0])
     return "".join(kept) + text[at:], hidden
+
+
+def _with_mentions_shown(text: str) -> str:
+    """A `<template>` in a sentence, which nothing closes, is a word and hides nothing."""
+    lowered = text.lower()
+    mentions = {f"<{tag}>" for tag in _UNSHOWN if f"</{tag}" not in lowered}
+
+    def shown(piece: re.Match[str]) -> str:
+        in_sentence = text[piece.start() - 1 : piece.start()] in (" ", "(", '"')
+        return f"&lt;{piece[0][1:]}" if piece[0].lower() in mentions and in_sentence else piece[0]
+
+    return _PIECE.sub(shown, text)
 
 
 def _hides(tag: str, attributes: str) -> bool:

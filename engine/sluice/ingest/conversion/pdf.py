@@ -1,11 +1,14 @@
 """A PDF's text, without what its pages do not show."""
 
 import ctypes
+import re
 from collections.abc import Sequence
 from typing import Any
 
 import pypdfium2  # type: ignore[import-untyped]
 from pypdfium2 import raw
+
+from sluice.ingest.conversion.characters import raised
 
 MAX_PAGES = 2000
 SMALLEST = 2
@@ -22,10 +25,35 @@ def visible(data: bytes) -> tuple[str, list[str]]:
             raise ValueError(f"it has over {MAX_PAGES:,} pages, so split it first")
         for page in file:
             hidden.append(_take_out_hidden(page))
-            shown.append(page.get_textpage().get_text_bounded())
+            shown.append(_text(page.get_textpage()))
             page.close()
     # PDFium marks a hyphen that ends a line with U+0002.
     return "\n\f".join(shown).replace("\r\n", "\n").replace("\x02", "-\n"), hidden
+
+
+def _text(words: Any) -> str:
+    """PDFium gives a superscript as plain digits, so each is found by its place on the page."""
+    shown: str = words.get_text_bounded()
+    whole = words.get_text_range()
+    for digits in re.finditer(r"[-\d\u2212\u2013]+", whole):
+        for at in range(max(digits.start(), 1), digits.end()):
+            if (whole[at - 1].isalnum() or whole[at - 1] in ")%") and _is_raised(words, at):
+                before, power = whole[max(at - 12, 0) : at], whole[at : digits.end()]
+                before = re.split("[\n\ufffe]", before)[-1]
+                alone = rf"(?<={re.escape(before)}){power}(?!\d)"
+                shown = re.sub(alone, raised(power), shown)
+                break
+    return shown
+
+
+def _is_raised(words: Any, at: int) -> bool:
+    """Whether a character is smaller than the one before it, and its foot stands higher."""
+    (_, base, _, head), (_, foot, _, top) = (
+        words.get_charbox(raw.FPDFText_GetCharIndexFromTextIndex(words, place), loose=True)
+        for place in (at - 1, at)
+    )
+    size = head - base
+    return bool(top - foot < 0.9 * size and 0.2 * size < foot - base < 0.8 * size)
 
 
 def _take_out_hidden(page: Any) -> str:

@@ -4,16 +4,20 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
+from okf_tools import links
 from okf_tools.bundle import Folder
 from okf_tools.concepts import INDEX, Concept
 from okf_tools.errors import BadInput
+from okf_tools.relinking import relink_body, relink_fields
 from sluice.ingest.document import READABLE, SUFFIXES, Document, Skipped, require_size
+from sluice.ingest.pages import head_and_body
 from sluice.ingest.sources.source import REQUIREMENTS, Source, file_name
 from sluice_gate.layout import REJECTIONS, RUNS, VERDICTS
 
 _OWN_FOLDERS = (VERDICTS, RUNS, REJECTIONS, "costs/", "libraries/", "feedback/")
+_FROM_THE_ROOT = re.compile(r"\][(:][\s<>]*/")
 
 
 class FileSource(Source):
@@ -46,23 +50,37 @@ def _in_folder(root: Path) -> Iterator[Document | Skipped]:
     target = f"{name}/" if concepts or f"{name}/" == REQUIREMENTS else f"{REQUIREMENTS}{name}/"
     if target.lower() in _OWN_FOLDERS or name.startswith(".") or not name:
         raise BadInput(f"{root} would land in {target}, which is not for documents. Rename it.")
+    existing = {*paths, *(folder[:-1] for folder in links.folders_of(paths))}
     for path in map(PurePosixPath, paths):
         # Word keeps a lock file beside each document that is open.
         if path.suffix.lower() in SUFFIXES and not path.name.startswith("~$"):
             found = _read(root / path, f"{name}/{path}", f"{target}{path.with_suffix('')}")
-            yield _in_place(found, paths, target) if concepts and path.suffix == ".md" else found
+            is_page = concepts and path.suffix == ".md"
+            yield _in_place(found, str(path), existing, target) if is_page else found
         else:
             yield Skipped(f"{name}/{path}")
 
 
-def _in_place(page: Document, paths: Collection[str], target: str) -> Document:
-    """A page of a folder of concepts. Links from that folder's root now start at the bundle's."""
+def _in_place(page: Document, path: str, existing: Collection[str], target: str) -> Document:
+    """A page of a folder of concepts. What started at that folder's root starts at the bundle's."""
 
-    def moved(link: re.Match[bytes]) -> bytes:
-        inside = unquote(link[1].decode(errors="replace")) in paths
-        return b"](/" + quote(target).encode() + link[1] if inside else link[0]
+    def link(old: str) -> str:
+        is_inside = old.startswith("/") and links.resolve(path, old) in existing
+        return f"/{links.encode(target)}{old[1:]}" if is_inside and old[:2] != "//" else old
 
-    return replace(page, data=re.sub(rb"\]\(/([^\s()#]+)", moved, page.data), whole=True)
+    def field(old: str) -> str:
+        """A path field that leads nowhere from its own file may start at the root."""
+        if old.startswith("/") or links.resolve(path, old) in existing:
+            return link(old)
+        return link(f"/{old}") if links.resolve("", old) in existing else old
+
+    try:
+        head, body = head_and_body(page.data.decode())
+        head = relink_fields(path, head, field)
+    except (UnicodeDecodeError, BadInput):  # conversion names the file and the fault
+        return replace(page, whole=True)
+    body = relink_body(path, body, link) if _FROM_THE_ROOT.search(body) else body
+    return replace(page, data=(head + body).encode(), whole=True)
 
 
 def _is_typed(path: Path) -> bool:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from http.client import HTTPException, HTTPResponse
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from urllib.parse import quote, urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
 from okf_tools.errors import BadInput, EnvironmentFailed
-from sluice.ingest.document import READABLE, Document, require_size
+from sluice.ingest.document import READABLE, Document, Format, require_size
 from sluice.ingest.sources import source
 from sluice.ingest.sources.source import FolderName, Permission, Source, TokenName, Url, public
 
@@ -30,16 +31,37 @@ class HttpSource(Source):
             request.add_header("Authorization", f"Bearer {source.token(self.token_env)}")
         try:
             with build_opener(_SameServer).open(request, timeout=source.SECONDS) as response:
-                media_type = response.headers.get_content_type()
-                if not (found := source.format_of(response.url, media_type)):
-                    raise BadInput(f"{origin} is {media_type}. Give the address of {READABLE}.")
+                found = self._format(response)
                 data = _body(response, origin)
+                charset = response.headers.get_content_charset()
+                if charset and found in ("html", "text"):
+                    data = _in_utf8(data, charset)
         except HTTPError as error:
             raise EnvironmentFailed(f"{origin} answered {error.code} {error.reason}.") from None
         except (OSError, HTTPException) as error:
             raise EnvironmentFailed(f"{origin} could not be fetched: {error}.") from None
         place = source.REQUIREMENTS + (self.name or source.stem(self.url))
         yield Document(origin, place, found, data)
+
+    def _format(self, response: HTTPResponse) -> Format:
+        origin, media_type = public(self.url), response.headers.get_content_type()
+        if not (found := source.format_of(response.url, media_type)):
+            raise BadInput(f"{origin} is {media_type}. Give the address of {READABLE}.")
+        # Taken for a new edition, a sign-in page would remove every clause of the last.
+        if found == "html" and source.format_of(self.url, "") in ("pdf", "docx"):
+            raise BadInput(
+                f"{origin} gave a web page, perhaps to sign in, and not the document. "
+                "Give its direct address, or `token_env`."
+            )
+        return found
+
+
+def _in_utf8(data: bytes, charset: str) -> bytes:
+    """As in a browser, the header outranks the page's own word, and Latin-1 means Windows-1252."""
+    with suppress(LookupError, UnicodeError):
+        text = data.decode("cp1252" if charset == "iso-8859-1" else charset)
+        return text.removeprefix("\ufeff").encode("utf-8-sig")
+    return data
 
 
 class _SameServer(HTTPRedirectHandler):
