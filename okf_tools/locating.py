@@ -12,11 +12,14 @@ from okf_tools.concepts import INDEX
 from okf_tools.errors import BadInput
 from okf_tools.git import Repo
 
+_TUCKED_AWAY = ".okf"
+
 
 class Location:
     """The root is the nearest folder whose index declares `okf_version`.
 
-    Without one it is the folder that was named or, for a file, the current folder.
+    Without one it is the folder that was named or, for a file, the current folder. A `.okf` in
+    that folder takes its place, since a name with a dot would otherwise be passed over.
     """
 
     def __init__(self, path: str | Path = ".", *, is_root: bool = False) -> None:
@@ -24,6 +27,10 @@ class Location:
         start = named if named.is_dir() else named.parent
         here = Path.cwd()
         usual = here if named != start and named.is_relative_to(here) else start
+        self._named = named
+        tucked = named / _TUCKED_AWAY
+        if (tucked / INDEX).is_file() and not tucked.is_symlink() and not (named / INDEX).exists():
+            usual = tucked
         above = () if is_root else _up_to_the_repository(start)
         self.root = next(filter(_declares_a_version, above), usual)
         self.top = next((f for f in _up_to_the_repository(start) if (f / ".git").exists()), None)
@@ -41,6 +48,8 @@ class Location:
     def inside(self, path: str | Path) -> str:
         """A path that a user typed, as a path of the bundle. The root is ""."""
         found = Path(path).resolve()
+        if found == self._named == self.root.parent:
+            return ""
         if not found.is_relative_to(self.root):
             raise BadInput(f"{path} is outside the bundle, which is {self.root}.")
         return "/".join(found.relative_to(self.root).parts)
@@ -48,7 +57,14 @@ class Location:
     def open(self, rev: str | None = None, *, staged: bool = False) -> Bundle:
         if staged:
             return Snapshot.staged(self.repo, self.folder)
-        return self.on_disk() if rev is None else Snapshot.at(self.repo, rev, self.folder)
+        if rev is None:
+            return self.on_disk()
+        try:
+            return Snapshot.at(self.repo, rev, self.folder)
+        except BadInput:
+            if rev != "HEAD" or self.repo.resolve(rev):
+                raise
+            return Snapshot(self.repo, {}, self.folder)  # a hook runs before the first commit too
 
     def on_disk(self) -> Folder:
         """The files in the folder, less those that git is told to ignore."""

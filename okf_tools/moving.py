@@ -1,5 +1,6 @@
 """Move a file or a folder, and keep every link, path field and index true."""
 
+import os
 import posixpath
 import re
 from collections.abc import Collection
@@ -43,13 +44,15 @@ def plan(before: Survey, source: str, destination: str, frozen: Collection[str] 
     move = Move(source, destination)
     _require_possible(before, move)
     rewritten, left = {}, []
-    for path in before.files:
-        if move.of(path) == path and all(move.of(to) == to for to in before.leads_to(path)):
+    for path, old in zip(before.files, before.bundle.read_many(before.files), strict=True):
+        is_linked = any(move.of(to) != to for to in (path, *before.leads_to(path)))
+        is_named = os.fsencode(source) in old
+        if not (is_linked or is_named) or (new := _relinked(before, move, path, old)) == old:
             continue
         if path.startswith(tuple(frozen)):
             left.append(path)
-        elif (data := _relinked(before, move, path)) != before.bundle.read(path):
-            rewritten[move.of(path)] = data
+        else:
+            rewritten[move.of(path)] = new
     return Plan(move, rewritten | _reindexed(before, move, rewritten), left)
 
 
@@ -73,8 +76,7 @@ def _require_possible(before: Survey, move: Move) -> None:
             raise BadInput(f"Cannot move {source or 'the root'} to {destination}: {fault}.")
 
 
-def _relinked(before: Survey, move: Move, path: str) -> bytes:
-    data = before.bundle.read(path) or b""
+def _relinked(before: Survey, move: Move, path: str, data: bytes) -> bytes:
     page = Page(data, kind_of(path), before.version)
     if not page.text:
         return data
@@ -83,10 +85,15 @@ def _relinked(before: Survey, move: Move, path: str) -> bytes:
         from_root = before.field_destination(path, value) != links.resolve(path, value)
         return _retarget(move, INDEX if from_root else path, value)
 
+    def name(value: str) -> str:
+        """Under a key that OKF does not define, only a page's whole path is surely a path."""
+        named = value.removeprefix("/")
+        return value.replace(named, move.of(named)) if named in before.files else value
+
     body = page.document.body
     head = page.text[: len(page.text) - len(body)]
     if page.fields:
-        head = relink_fields(path, head, field)
+        head = relink_fields(path, head, field, name)
     return (head + relink_body(path, body, partial(_retarget, move, path))).encode()
 
 

@@ -1,7 +1,7 @@
 """Change the targets of a file's links and path fields, and no other byte."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from typing import Any
 
@@ -9,6 +9,7 @@ import pyromark
 
 from okf_tools import frontmatter, links, markdown
 from okf_tools.errors import BadInput
+from okf_tools.frontmatter import Keys
 
 Retarget = Callable[[str], str]
 
@@ -41,10 +42,15 @@ def relink_body(path: str, body: str, retarget: Retarget) -> str:
     return edited
 
 
-def relink_fields(path: str, text: str, retarget: Retarget) -> str:
-    """`text` is a whole file, with frontmatter that can be read."""
-    fields = dict(links.path_fields(frontmatter.parse(text).meta or {}))
-    wanted = {keys: retarget(value) for keys, value in fields.items()}
+def relink_fields(path: str, text: str, retarget: Retarget, rename: Retarget = str) -> str:
+    """`text` is a whole file, with frontmatter that can be read.
+
+    `retarget` is for OKF's path fields, and `rename` for the text under any other key.
+    """
+    meta = frontmatter.parse(text).meta or {}
+    paths = dict(links.path_fields(meta))
+    fields = dict(_texts(meta)) | paths
+    wanted = {keys: (retarget if keys in paths else rename)(old) for keys, old in fields.items()}
     if wanted == fields:
         return text
     places = frontmatter.places(text)
@@ -58,6 +64,12 @@ def relink_fields(path: str, text: str, retarget: Retarget) -> str:
             text[:start] + (new if is_bare else frontmatter.inline(new)) + text[start + len(old) :]
         )
     return text
+
+
+def _texts(meta: Mapping[str, Any]) -> Iterator[tuple[Keys, str]]:
+    """The text under each key that a producer added, alone or in a list."""
+    for key in meta.keys() - {"type", "title", "description", "tags"}:
+        yield from ((keys, v) for keys, v in frontmatter.entries(meta, key) if isinstance(v, str))
 
 
 def _destinations(source: bytes, start: int, end: int, target: str) -> Iterator[tuple[int, int]]:

@@ -97,3 +97,10 @@ def test_a_real_bundle_keeps_its_graph_and_its_findings(
     bundle, plan = move(before.bundle, source, destination)
     assert set(Graph.of(survey(bundle)).edges) == {tuple(map(plan.move.of, edge)) for edge in edges}
     assert sorted(finding.rule for finding in check(survey(bundle))) == rules
+
+
+def test_a_whole_path_under_a_key_of_the_producers_follows_too(write, page):
+    fields = "title: d/a.md\nrequirement: {0}\nsee: [/{0}, d/a.md.old, d]\nnote: In d/a.md"
+    files = {"d/a.md": page(), "f/note.md": page(fields=fields.format("d/a.md"))}
+    bundle, _ = move(write(files), "d", "e")
+    assert bundle.read("f/note.md").decode() == page(fields=fields.format("e/a.md"))
