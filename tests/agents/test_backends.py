@@ -1,3 +1,4 @@
+import asyncio
 import json
 import os
 import socket
@@ -8,7 +9,9 @@ import pytest
 
 from okf_tools.errors import BadInput
 from sluice.agents.backends import Backend
+from sluice.agents.clients import probe
 from sluice.agents.hosts import require_allowed
+from sluice.agents.setup import Setup
 
 MCP_SERVER = """
 import os
@@ -162,8 +165,15 @@ def test_replies_that_are_empty_cut_off_or_not_text_are_asked_for_again(project,
     assert (len(reasons), reasons[0], "cut off" in reasons[1]) == (3, "it is empty.", True)
 
 
-def test_a_prompt_that_the_server_refuses_costs_one_approach_and_not_the_run(project, server):
-    refusal = (400, {"error": {"message": "too long", "type": "exceed_context_size_error"}})
+@pytest.mark.parametrize(
+    "said",
+    [
+        {"error": {"message": "too long", "type": "exceed_context_size_error"}},
+        {"object": "error", "message": "too long: the maximum context length is 9", "code": 400},
+    ],
+)
+def test_a_prompt_that_the_server_refuses_costs_one_approach_and_not_the_run(project, server, said):
+    refusal = (400, said)
     server.answer = lambda body: refusal if "excavation" in str(body) else server.first_option(body)
     dig, manhole = project.run("dig manhole", *server.flags).json["proposals"]
     assert (dig["outcome"], manhole["outcome"]) == ("unsupported", "validated")
@@ -244,6 +254,17 @@ def test_a_run_posts_its_notice_and_a_failure_is_only_a_warning(project, server)
     server.answer = lambda _: (503, {})
     assert "HTTP 503" in project.run("dig", "--notify", server.url).err
     assert [request["body"]["branch"] for request in server.requests] == ["review/r1"]
+
+
+def test_a_failure_that_comes_with_status_200_is_tried_again_and_named(project, server):
+    server.answer = lambda _: (200, {"error": {"message": "The provider is overloaded"}})
+    assert "overloaded" in project.run("dig", *server.flags, code=4).err
+    assert len(server.requests) == 3
+
+
+def test_part_of_a_listed_name_is_not_a_listed_model(server):
+    backend = Backend(model="smal", base_url=f"{server.url}/v1")
+    assert "does not list the model" in asyncio.run(probe(backend, Setup({})))
 
 
 def test_a_dry_run_and_an_estimate_call_no_model_and_write_nothing(project, server, sluice):

@@ -36,7 +36,7 @@ def test_a_parse_failure_is_recorded_and_its_reason_goes_into_the_retry(project)
         "dig",
         'to = "lines"\ntext = "The first, I think"',
         'to = "lines"\nchoice = "999"',
-        "to = 'clause'\ntext = '''<think>Hm</think>```json\n{\"choice\": 220.04}\n```'''",
+        "to = 'clause'\ntext = '''Hm</think>```json\n{\"choice\": 220.04}\n```'''",
     )
     assert (first(result)["outcome"], first(result)["requirement"]["ref"]) == (
         "validated",

@@ -1,7 +1,10 @@
 """Chat clients for real servers. A request goes to the named host, with that host's key alone."""
 
 import asyncio
+import json
+import re
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 import httpx2
 from agent_framework_openai import OpenAIChatCompletionClient
@@ -17,6 +20,8 @@ from sluice.navigation.excerpts import clip
 
 _HEADERS = {"host", "accept", "accept-encoding", "connection", "content-type", "content-length"}
 _OF_ONE_PROMPT = ("content_filter", "context_length_exceeded", "exceed_context_size_error")
+_TOO_LONG = re.compile(r"(?i)context (?:length|size|window)|(?:prompt|input) is too long")
+"""vLLM, LM Studio and others give this no code of its own."""
 _ADVICE = {
     401: "Name the variable that holds its key with --api-key-env.",
     403: "Check that the key or the identity may use this model.",
@@ -55,7 +60,17 @@ def service(backend: Backend, setup: Setup) -> AsyncOpenAI:
             request.headers["authorization"] = f"Bearer {secret}"
 
     web = web_client(backend.url, authorise)
+    web.event_hooks["response"].append(_as_failure)
     return AsyncOpenAI(base_url=backend.url, api_key="none", http_client=web, timeout=web.timeout)
+
+
+async def _as_failure(response: httpx2.Response) -> None:
+    """Gateways send a provider's failure with status 200, where its reason would be lost."""
+    if response.status_code == 200:
+        with suppress(ValueError, AttributeError):
+            body = json.loads(await response.aread())
+            if body.get("error") and not body.get("choices"):
+                response.status_code = 502
 
 
 def chat_client(backend: Backend, server: AsyncOpenAI) -> OpenAIChatCompletionClient:
@@ -78,15 +93,18 @@ async def probe(backend: Backend, setup: Setup) -> str | None:
             return f"{backend.url} does not list its models, so the name was not checked."
         except APIConnectionError as error:
             raise EnvironmentFailed(explain(error, backend)) from None
-    is_listed = backend.model in listed.text or backend.kind == "azure"  # it lists no deployments
+    # Ollama adds a tag to a name, Google a prefix, and Azure lists no deployments.
+    name = rf'["/]{re.escape(backend.model)}(?::latest)?"'
+    is_listed = re.search(name, listed.text) or backend.kind == "azure"
     return None if is_listed else f"{backend.url} does not list the model {backend.model}."
 
 
 def refuses_the_prompt(error: BaseException | None) -> bool:
     """Whether the server is well, and would take another prompt."""
-    return isinstance(error, APIStatusError) and any(
-        reason in (error.code, error.type) for reason in _OF_ONE_PROMPT
-    )
+    if not isinstance(error, APIStatusError):
+        return False
+    is_too_long = error.status_code == 400 and _TOO_LONG.search(str(error.body))
+    return bool(is_too_long) or any(each in (error.code, error.type) for each in _OF_ONE_PROMPT)
 
 
 def explain(error: BaseException | None, backend: Backend) -> str:

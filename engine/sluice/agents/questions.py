@@ -9,7 +9,8 @@ from sluice.agents.script import Topic
 from sluice.navigation.excerpts import clip, some
 
 # Servers that do not enforce a schema let a model think aloud, or fence its answer.
-_WRAPPED = re.compile(r"(?:<think>.*</think>)?\s*(?:```(?:json)?)?(.*?)(?:```)?", re.DOTALL)
+# Some chat templates put the opening <think> in the prompt.
+_WRAPPED = re.compile(r"(?:.*</think>)?\s*(?:```(?:json)?)?(.*?)(?:```)?", re.DOTALL)
 
 
 class Unreadable(Exception):
