@@ -50,9 +50,8 @@ class Road:
 
     @classmethod
     def make(cls, folder, *extra, approaches=APPROACHES):
-        method = {"methods/steeper-slopes.md": SLOPES_METHOD}
-        road = cls(projects.make(folder, method, *extra))
-        road.repo.append("wiki", "Name the reviewers", {"sluice.toml": POLICY.encode()})
+        files = {"methods/steeper-slopes.md": SLOPES_METHOD, "sluice.toml": POLICY.encode()}
+        road = cls(projects.make(folder, files, *extra))
         road.run(approaches)
         return road
 

@@ -26,7 +26,7 @@ from sluice.report.footing import FOOTINGS, WEAK, Footing, chance, footing, part
 from sluice.report.standing import State
 from sluice.report.subject import KINDS, SCRIPTED, Subject, count, saving, scale
 
-_CHARTED = 4
+_CHARTED = 3
 """Of each kind, so that the decision stays on one page."""
 _WEAKNESSES: dict[Footing, str] = {
     "summary": "rests only on a published summary of prices",
@@ -82,13 +82,13 @@ def _design(subject: Subject) -> str:
         size = f"as a present value over {years} at {rate}%"
         flow = "saved" if later > 0 else "spent"
         adjusted = any(scale(p) != 1 and _later([p]) for p in subject.packaged("design"))
-        counts = "Before adjustments, that" if adjusted else "That"
+        counts = "Before adjustments, the total" if adjusted else "The total"
         timing = f" {counts} counts {Figure(abs(later))} {flow} in later years."
     spent = f"after an investment of {Figure(total.investment)}" if total.investment else ""
     return (
         f"{count(len(total.proposals), 'design change')} would save the owner "
-        f"{subject.money(total.nominal)}, {size}, {spent or 'with no investment'}.{timing}"
-        f"{_weakness(subject, 'design')} "
+        f"{subject.money(total.nominal)}, {size}, {spent or 'with no investment'}."
+        f"{_weakness(subject, 'design')}{timing} "
         f"The downside is a {'loss' if total.p10 < 0 else 'saving'} of {Figure(abs(total.p10))}."
     )
 
