@@ -158,3 +158,11 @@ def test_a_plain_bundle_never_loads_pydantic(root):
     imported = subprocess.run(command, cwd=root, capture_output=True, text=True, check=True).stderr
     assert "okf_tools.check" in imported
     assert "pydantic" not in imported
+
+
+def test_a_revision_is_compared_with_a_folder_at_that_folders_place(repo, sluice):
+    page = b"---\ntype: Note\n---\n\nText.\n"
+    repo.append("wiki", "Add", {"kb/a.md": page, "kb/b.md": page, "other.md": page})
+    (repo.root / "kb" / "b.md").write_bytes(page + b"More.\n")
+    found = sluice(repo.root, "diff", "HEAD", "kb", "--json").json
+    assert [len(found[key]) for key in ("added", "removed", "renamed", "changed")] == [0, 0, 0, 1]

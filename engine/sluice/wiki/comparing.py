@@ -76,6 +76,12 @@ def compare(a: str, b: str) -> Comparison:
     if repo and old and new:
         found = diff.compare_commits(repo, old, new, here.folder)
         return _with_savings(found, lambda: (here.open(old), here.open(new)))
+    if repo and (old or new):
+        # A revision is held against the folder's own place in it, where it has one.
+        place = _place(b if old else a)
+        here = (
+            place if place.top and place.top == here.top and place.open(old or new).paths else here
+        )
     bundles = _open(here, a, old), _open(here, b, new)
     return _with_savings(diff.compare(*bundles), lambda: bundles)
 
@@ -116,4 +122,8 @@ def _runs(repo: Repo, *names: str) -> list[str]:
 
 
 def _open(here: Location, name: str, commit: str | None) -> Bundle:
-    return here.open(commit) if commit else Location(name, is_root=name != ".").on_disk()
+    return here.open(commit) if commit else _place(name).on_disk()
+
+
+def _place(folder: str) -> Location:
+    return Location(folder, is_root=folder != ".")
