@@ -111,7 +111,7 @@ def test_a_maintainer_s_earlier_change_does_not_authorise_its_return(road, monke
     assert road.broken(road.built(changed, undone), undone) == ["not-a-maintainer"]
 
 
-def test_one_maintainer_s_signature_is_enough_where_there_are_two(road):
+def test_one_maintainer_s_signature_is_needed_and_enough_where_another_has_no_key(road):
     policy = f"""\
 maintainers = ["{EXPERT}", "{ENGINEER}"]
 signed = true
@@ -119,6 +119,8 @@ keys = {{ "{ENGINEER}" = "{road.new_key("engineer")}" }}
 """
     before = road.built({"sluice.toml": policy})
     road.unhooked().force("wiki", before)
+    (unsigned,) = judge_move(road.repo, before, road.built({"sluice.toml": POLICY}))
+    assert "must sign the commit" in unsigned.message
     road.sign_as("engineer")
     road.commit({"sluice.toml": f"{policy}# Agreed\n"})
     assert road.broken(road.tip(), before) == []
@@ -162,3 +164,24 @@ def test_a_join_keeps_both_sides_and_judges_each_file_once(road):
     one, other = road.built(ours, "output"), road.built(theirs, "output")
     assert on_output(road, road.built(theirs, one, also=[other])) == ["wrong-branch"]
     assert on_output(road, road.built({}, "output", also=[one])) == ["not-append-only"]
+
+
+def test_a_fault_that_output_already_holds_does_not_block_later_additions(road):
+    road.force("output", road.built({"sluice.toml": POLICY}, "output"))
+    assert on_output(road, road.built({"runs/a/run.json": "{}"}, "output")) == []
+
+
+def test_a_first_commit_is_judged_under_its_own_policy(road):
+    root = road.repo.first_parents(road.tip(), None)[0].id
+    assert judge_move(road.repo, None, root) == []
+
+
+def test_an_artefact_is_known_by_its_bare_keys(road):
+    bare = '{"format": 1, "design": {}, "price": {}}'
+    assert road.broken(road.built({"notes/total.json": bare})) == ["stray-artefact"]
+
+
+def test_a_policy_that_came_with_other_files_still_rules_the_next_step(road):
+    mixed = road.built({"sluice.toml": POLICY.replace(f', "{EXPERT}"', ""), "a.md": PAGE})
+    approval = road.built({road.path(): road.verdict(reviewer=EXPERT)}, mixed)
+    assert road.broken(approval) == ["policy-not-alone", "unlisted-reviewer"]

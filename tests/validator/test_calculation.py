@@ -182,6 +182,11 @@ def test_the_ratio_and_the_payback_at_their_edges(cost, yearly, sir, payback):
     assert (found.sir, found.payback_year) == (sir, payback)
 
 
+def test_the_contractor_s_share_pays_nothing_back():
+    changes = change("add", 100, effect="saving"), change("add", 60, year=1)
+    assert figures(*changes, share=50).economics.payback_year is None
+
+
 def test_a_later_replacement_is_part_of_the_investment():
     saving = change("recur", 30, year=1, effect="saving", account="operating")
     changes = change("add", 100), change("add", 50, year=5), saving

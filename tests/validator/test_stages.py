@@ -5,7 +5,7 @@ import pytest
 
 from okf_tools.errors import EnvironmentFailed
 from sluice.knowledge.project import Project
-from sluice.proposals.measure import Measure, Stated
+from sluice.proposals.measure import Change, Measure, Stated
 from sluice.runs.outside import current_wiki, validate
 from sluice.validator import solver, stages
 from sluice.validator.stages import Case
@@ -221,3 +221,14 @@ def test_a_solver_that_breaks_is_an_environment_error(judge, monkeypatch):
 def test_the_solver_prints_nothing_that_could_spoil_json(judge, capfd):
     assert judge(CUT).outcome == "validated"
     assert capfd.readouterr() == ("", "")
+
+
+def test_one_missing_price_holds_back_the_arithmetic_but_not_the_check_of_lines():
+    unpriced = Change(lever="substitute", line="4")
+    assert objection(change("reduce", 10, "1"), unpriced) == "There are no figures to judge."
+    assert "no line '99'" in objection(change("reduce", 10, "99"), unpriced)
+
+
+def test_one_change_out_of_scale_is_enough():
+    changes = change("reduce", 10, "1"), change("substitute", 10**12, "4")
+    assert "more than any project" in objection(*changes)

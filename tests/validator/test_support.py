@@ -1,3 +1,4 @@
+import re
 from decimal import Decimal
 
 import pytest
@@ -175,3 +176,15 @@ def test_a_checker_s_no_rejects_what_the_other_judges_passed(propose, wiki):
     found = judging.judge(propose(DIG), wiki, "agents", no)
     assert (found.outcome, found.reason) == ("rejected", "Wrong lines.")
     assert [ruling.result for _, ruling in found.judgements] == ["passed", "passed", "rejected"]
+
+
+def test_a_rule_on_some_codes_binds_no_others_and_is_shown_by_its_quote_or_its_sentence(judge):
+    body = "Plans are on file. Asphalt shall not be reduced. Turf is final."
+    rules = {
+        "forbids": [{"codes": "401"}, {"codes": "621", "quote": "Plans are on file."}],
+        "minimum_saving": {"amount": 10**6, "codes": "715"},
+    }
+    judge = judge(clause("105.01", "Fixed", body, **rules))
+    assert judge(DIG).outcome == "validated"
+    assert re.match(r"105\.01 forbids .*“Asphalt shall not be reduced\.”", judge(THIN).reason)
+    assert judge(cut("621-100", 5)).reason.endswith("“Plans are on file.”")
