@@ -1,22 +1,22 @@
 """The one module that runs git: plumbing only, and never through the user's index or work tree."""
 
 import os
-import re
 import subprocess
 import threading
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, Self
 
+from okf_tools import git_formats as formats
 from okf_tools.errors import BadInput, BranchMoved, EnvironmentFailed, GitFailed
+from okf_tools.git_formats import Commit, Difference, Edits, Entry, Move
 
 if TYPE_CHECKING:
     from okf_tools.moves import WritersLock
 
-Edits = Mapping[str, bytes | None]
-"""New contents by path. None deletes the file."""
+__all__ = ["Commit", "Difference", "Edits", "Entry", "Move", "Repo"]
 
 # Git syncs neither objects nor refs to disk unless told to, and a replace ref would let one
 # object pose as another.
@@ -34,49 +34,8 @@ _LOCATING = frozenset(
         *("OBJECT_DIRECTORY", "ALTERNATE_OBJECT_DIRECTORIES", "QUARANTINE_PATH"),
     )
 )
-_AUTHOR = re.compile(r"<([^<>]*)>")
-_TIME = re.compile(r"> (\d{1,11}) ")
 _RAW = ("-r", "-z", "--no-renames", "--ignore-submodules=none")
 _ATTEMPTS = 20
-
-
-class Entry(NamedTuple):
-    """A file as a tree or the index lists it."""
-
-    mode: str
-    id: str
-
-
-class Difference(NamedTuple):
-    """One path that two trees disagree on. A side that lacks it is None."""
-
-    path: str
-    old: Entry | None
-    new: Entry | None
-
-
-class Commit(NamedTuple):
-    id: str
-    tree: str
-    parents: tuple[str, ...]
-    author: str
-    """The author's address."""
-    time: int
-    """When it was committed, in seconds since 1970."""
-    message: str
-
-    @property
-    def parent(self) -> str | None:
-        """The first."""
-        return self.parents[0] if self.parents else None
-
-
-class Move(NamedTuple):
-    """A branch, where it goes, and where it must still be. `old` is None for a new branch."""
-
-    branch: str
-    new: str
-    old: str | None
 
 
 def _unlocated() -> dict[str, str]:
@@ -109,6 +68,15 @@ def _run(
     return done.stdout
 
 
+def _unusable(folder: Path, error: GitFailed) -> BadInput:
+    if "not a git repository (or any" not in error.stderr:
+        return BadInput(f"Git cannot use {folder}: {error.stderr.removeprefix('fatal: ')}")
+    return BadInput(
+        f"{folder} is not in a bundle: it has no git repository. `cd` into a bundle, name one "
+        "with `sluice -C DIR`, or make one with `sluice init DIR`."
+    )
+
+
 class Repo:
     """A git repository, bare or not. Safe to share between threads."""
 
@@ -126,11 +94,10 @@ class Repo:
             "--show-cdup",
         )
         try:
-            bare, common_dir, *up = self.text("rev-parse", *query).split("\n")
+            answer = self.run("rev-parse", *query, env={"LC_ALL": "C"})
         except GitFailed as error:
-            raise BadInput(
-                f"{self.root} is not in a usable git repository: {error.stderr}"
-            ) from None
+            raise _unusable(self.root, error) from None
+        bare, common_dir, *up = os.fsdecode(answer).rstrip("\n").split("\n")
         self.bare = bare == "true"
         self.common_dir = Path(common_dir)
         self.root = self.root.joinpath(*up).resolve()
@@ -181,8 +148,7 @@ class Repo:
 
     def identity(self) -> str:
         """The address that a commit made now would have as its author."""
-        found = _AUTHOR.search(os.fsdecode(self.run("var", "GIT_AUTHOR_IDENT", env=self._identity)))
-        return found[1] if found else ""
+        return formats.address(os.fsdecode(self.run("var", "GIT_AUTHOR_IDENT", env=self._identity)))
 
     # Reading
 
@@ -200,17 +166,17 @@ class Repo:
     def tree(self, rev: str, *folders: str) -> dict[str, Entry]:
         """Every file of a commit or tree, or only those under `folders`."""
         listing = self.run("ls-tree", "-rz", "--full-tree", rev, "--", *folders)
-        return {path: Entry(mode, oid) for (mode, _, oid), path in _records(listing)}
+        return {path: Entry(mode, oid) for (mode, _, oid), path in formats.records(listing)}
 
     def index(self) -> dict[str, Entry]:
         """What the next commit would hold. Honours GIT_INDEX_FILE, which `commit -a` sets."""
         listing = self.run("ls-files", "--stage", "-z")
-        return {path: Entry(mode, oid) for (mode, oid, _), path in _records(listing)}
+        return {path: Entry(mode, oid) for (mode, oid, _), path in formats.records(listing)}
 
     def differences(self, old: str, new: str) -> list[Difference]:
         if (old, new) in self._compared:
             return list(self._compared[old, new])
-        return _differences(self.run("diff-tree", *_RAW, old, new))[0]
+        return formats.differences(self.run("diff-tree", *_RAW, old, new))[0]
 
     def changes(
         self, pairs: Sequence[tuple[str | None, str]], *folders: str
@@ -222,7 +188,7 @@ class Repo:
         lines = "".join(f"{new} {old or ''}".rstrip() + "\n" for old, new in pairs).encode()
         query = ("diff-tree", "--stdin", "--always", "--root", *_RAW, "--")
         tops = [f":(top){folder}" for folder in folders]
-        found = _differences(self.run(*query, *tops, stdin=lines))[1:] if pairs else []
+        found = formats.differences(self.run(*query, *tops, stdin=lines))[1:] if pairs else []
         if not folders:
             self._compared = dict(zip(pairs, found, strict=True))
         return found
@@ -234,14 +200,14 @@ class Repo:
         return self.read_commits(ids)
 
     def read_commits(self, ids: Sequence[str]) -> list[Commit]:
-        return list(map(_commit, ids, self.read_many(ids)))
+        return list(map(formats.commit, ids, self.read_many(ids)))
 
     def read_commit(self, oid: str) -> Commit:
         """As it is stored, whatever grafts or a shallow clone say of its parents."""
         data = self.read(oid)
         if data is None:
             raise GitFailed("cat-file", f"commit {oid} is missing; fetch it, or run `git fsck`")
-        return _commit(oid, data)
+        return formats.commit(oid, data)
 
     def read(self, name: str) -> bytes | None:
         """The bytes of an object, named by its id or as `commit:path`. None if there is none."""
@@ -278,14 +244,7 @@ class Repo:
         """The bytes of each object in turn. Faster than `read` for hundreds."""
         names = "".join(f"{oid}\n" for oid in ids).encode()
         batch = self.run("cat-file", "--batch", "--buffer", stdin=names) if names else b""
-        at = 0
-        while at < len(batch):
-            start = batch.index(b"\n", at) + 1
-            size = batch[at:start].split()[-1]
-            if not size.isdigit():
-                raise GitFailed("cat-file", batch[at:start].decode().strip())
-            yield batch[start : start + int(size)]
-            at = start + int(size) + 1
+        yield from formats.objects(batch)
 
     @cached_property
     def _reader(self) -> subprocess.Popen[bytes]:
@@ -306,22 +265,9 @@ class Repo:
 
     def write_tree(self, base: str | None, edits: Edits) -> str:
         """Store the tree of commit `base` with `edits` applied. No ref moves."""
-        # fast-import rewrites only the trees that change, in one process. The closing reset
-        # discards its scratch commit.
-        script = [b"commit refs/okf/scratch\ncommitter <> 0 +0000\ndata 0\n"]
-        if base:
-            script.append(f"from {base}\n".encode())
-        for path, data in edits.items():
-            if data is None:
-                script.append(b"D %s\n" % _quoted(path))
-            else:
-                script += [
-                    b"M 100644 inline %s\ndata %d\n" % (_quoted(path), len(data)),
-                    data,
-                    b"\n",
-                ]
-        script.append(b'ls ""\nreset refs/okf/scratch\ndone\n')
-        answer = self.run("fast-import", "--quiet", "--done", stdin=b"".join(script)).split()
+        # fast-import rewrites only the trees that change, in one process.
+        script = formats.tree_script(base, edits)
+        answer = self.run("fast-import", "--quiet", "--done", stdin=script).split()
         return self.text("mktree") if answer[0] == b"missing" else answer[2].decode()
 
     def commit(self, tree: str, parents: Sequence[str], message: str, *, sign: bool = False) -> str:
@@ -383,49 +329,3 @@ class Repo:
                     continue
                 return new
         raise BranchMoved(f"{branch} kept moving through {_ATTEMPTS} attempts. Try again.")
-
-
-def _commit(oid: str, data: bytes) -> Commit:
-    header, _, message = data.decode(errors="replace").partition("\n\n")
-    fields: dict[str, list[str]] = {"parent": [], "author": [], "committer": [], "tree": []}
-    for name, _, value in (line.partition(" ") for line in header.split("\n")):
-        fields.get(name, []).append(value)
-    author = _AUTHOR.search(" ".join(fields["author"]))
-    time = _TIME.search(" ".join(fields["committer"]))
-    return Commit(
-        oid,
-        fields["tree"][0],
-        tuple(fields["parent"]),
-        author[1] if author else "",
-        int(time[1]) if time else 0,
-        message,
-    )
-
-
-def _records(listing: bytes) -> Iterator[tuple[list[str], str]]:
-    for record in os.fsdecode(listing).split("\0")[:-1]:
-        fields, _, path = record.partition("\t")
-        yield fields.split(), path
-
-
-def _differences(listing: bytes) -> list[list[Difference]]:
-    """Raw diff records. Each commit id among them starts a new list."""
-    found: list[list[Difference]] = [[]]
-    fields = iter(os.fsdecode(listing).split("\0")[:-1])
-    for header in fields:
-        if not header.startswith(":"):
-            found.append([])
-            continue
-        old_mode, new_mode, old_id, new_id, status = header[1:].split()
-        before = None if status == "A" else Entry(old_mode, old_id)
-        after = None if status == "D" else Entry(new_mode, new_id)
-        found[-1].append(Difference(next(fields), before, after))
-    return found
-
-
-def _quoted(path: str) -> bytes:
-    # fast-import would store these, and every later checkout would refuse the tree.
-    if {"", ".", "..", ".git"} & set(path.lower().split("/")) or "\0" in path:
-        raise BadInput(f"{path!r} cannot be a path in a git repository.")
-    escaped = path.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
-    return os.fsencode(f'"{escaped}"')

@@ -156,3 +156,8 @@ def test_a_move_killed_with_its_git_is_cleared_up_by_the_next_writer(started):
     assert started.path("refs/heads/wiki.lock").exists()
     started.append("wiki", "Another edit", {"a.md": b"five\n"})
     assert status(started) == [" M b.md"]
+
+
+def test_a_folder_outside_any_repository_says_how_to_reach_a_bundle(tmp_path):
+    with pytest.raises(BadInput, match=r"sluice -C DIR.*sluice init DIR"):
+        Repo(tmp_path)
