@@ -70,10 +70,22 @@ class Addition:
 
 
 def _rejection(added: Addition) -> Iterator[Violation]:
-    record, verdict = added.record, Verdict.parse(added.path, added.data)
+    verdict = Verdict.parse(added.path, added.data)
     if verdict.decision != "rejected":
         raise BadInput(f"only rejections belong here, and this is {verdict.decision}.")
-    if added.path != layout.rejection_path(verdict.proposal, added.blob):
+    yield from _recorded(added, verdict, layout.rejection_path(verdict.proposal, added.blob))
+
+
+def _concurrence(added: Addition) -> Iterator[Violation]:
+    verdict = Verdict.parse(added.path, added.data)
+    if verdict.pending:
+        raise BadInput("only decided verdicts belong here, and this is pending.")
+    yield from _recorded(added, verdict, layout.concurrence_path(verdict.proposal, added.blob))
+
+
+def _recorded(added: Addition, verdict: Verdict, place: str) -> Iterator[Violation]:
+    record = added.record
+    if added.path != place:
         raise BadInput("its name does not fit its bytes. Record it with `sluice promote`.")
     reviews = record.repo.read_commit(added.commit).parents[1:] or [added.commit]
 
@@ -91,6 +103,7 @@ def _foreign(added: Addition) -> Iterator[Violation]:
 
 RULES: dict[str, Callable[[Addition], Iterator[Violation]]] = {
     f"{layout.REJECTIONS}*": _rejection,
+    f"{layout.CONCURRENCES}*": _concurrence,
     f"{LEDGER}*": ledger_entry,
     f"{layout.VERDICTS}*": _foreign,
     layout.POLICY: _foreign,

@@ -13,6 +13,7 @@ PRICES = "costs/prices.csv"
 VERDICTS = "verdicts/"
 RUNS = "runs/"
 REJECTIONS = "rejections/"
+CONCURRENCES = "concurrences/"
 REVIEWS = "review/"
 
 FORMAT = 1
@@ -31,8 +32,12 @@ def rejection_path(proposal: str, blob: str) -> str:
     return f"{REJECTIONS}{proposal}-{blob[:12]}.md"
 
 
+def concurrence_path(proposal: str, blob: str) -> str:
+    return CONCURRENCES + rejection_path(proposal, blob).removeprefix(REJECTIONS)
+
+
 def proposal_of(path: str) -> str:
-    """The id in the path of a verdict or of a rejection."""
+    """The id in the path of a verdict, a rejection or a concurrence."""
     return path.rpartition("/")[2].removesuffix(".md").partition("-")[0]
 
 
@@ -59,6 +64,9 @@ def require_format(found: object, where: str) -> None:
 
 def known_tips(repo: Repo, branch: str) -> list[str]:
     """The branch here, then as each remote was last seen to have it."""
+    # On a server, anyone who may push can write under refs/remotes/.
+    if repo.bare and (tip := repo.tip(branch)):
+        return [tip]
     refs = f"refs/heads/{branch}", f"refs/remotes/*/{branch}"
     return list(dict.fromkeys(repo.text("for-each-ref", "--format=%(objectname)", *refs).split()))
 

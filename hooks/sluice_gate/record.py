@@ -25,6 +25,11 @@ class Saving(msgspec.Struct, frozen=True):
     p90: Decimal
 
 
+class Economics(msgspec.Struct, frozen=True):
+    gross: Decimal
+    chance_of_loss: float
+
+
 class Held(Stored, frozen=True):
     """The part of a stored proposal that a verdict is checked against."""
 
@@ -33,6 +38,7 @@ class Held(Stored, frozen=True):
     outcome: str
     lines: tuple[Line, ...] = ()
     saving: Saving | None = None
+    economics: Economics | None = None
     judged: object = None
 
 

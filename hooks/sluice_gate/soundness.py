@@ -12,7 +12,9 @@ from sluice_gate.record import Held, Record, Run, Saving
 from sluice_gate.verdict import FIGURES, Verdict
 from sluice_gate.violations import Violation
 
-_SHOWN = re.compile(r"^\| *(Nominal|P10|P50|P90)\b[^|\n]*\|([^|\n]*)\|", re.MULTILINE)
+_ROW = re.compile(r"^ *\|[ *_]*(Nominal|P10|P50|P90)\b[^|\n]*\|([^|\n]*)\|", re.MULTILINE)
+_GROSS = re.compile(r"^The nominal figure is\s+(\S+)\s+gross", re.MULTILINE)
+_LOSS = re.compile(r"^The chance of a loss is\s+(\S+%)", re.MULTILINE)
 
 
 class Case(NamedTuple):
@@ -37,13 +39,26 @@ def _figures(case: Case) -> str | None:
     verdict, _, run, proposal = case
     saving = verdict.meta.get("saving")
     stated = saving if isinstance(saving, dict) else {}
-    shown = {name.lower(): cell for name, cell in reversed(_SHOWN.findall(verdict.text))}
     bound = (verdict.digest, verdict.meta.get("currency")) == (proposal.digest, run.currency)
-    if bound and _saving(stated) == _saving(shown) == proposal.saving:
+    if bound and _saving(stated) == proposal.saving and _shows(verdict.shown, proposal):
         return None
     return (
         f"its figures are not those of run {verdict.run}. Restore `digest`, `currency`, `saving` "
-        "and the table of the saving. To approve another figure, use approved_with_adjustment."
+        "and the section on the saving. To approve another figure, use approved_with_adjustment."
+    )
+
+
+def _shows(page: str, proposal: Held) -> bool:
+    rows = [(name.lower(), cell) for name, cell in _ROW.findall(page)]
+    table = dict(rows)
+    if {_saving(table), *(_saving(table | {name: cell}) for name, cell in rows)} != {
+        proposal.saving
+    }:
+        return False
+    figures = proposal.economics
+    return figures is None or (
+        {*_GROSS.findall(page)} <= {f"{figures.gross:,}"}
+        and {*_LOSS.findall(page)} <= {f"{figures.chance_of_loss:.1%}"}
     )
 
 

@@ -18,6 +18,7 @@ _ARTEFACT_KEYS = (
     {"format", "digest", "outcome"},
     {"format", "run", "wiki", "output"},
     {"format", "design", "price"},
+    {"format", "rows", "stop"},
 )
 
 
@@ -97,5 +98,7 @@ def _by_a_maintainer(step: Step, commit: Commit) -> bool:
 
 def okf_errors(step: Step) -> Iterator[Violation]:
     step_and_policy = step.parent, step.commit.id, step.policy.check
-    for finding in new_errors(step.repo, *step_and_policy, unindexed=[VERDICTS]):
+    for finding in new_errors(
+        step.repo, *step_and_policy, unindexed=[VERDICTS], changes=step.changes
+    ):
         yield Violation(finding.rule, finding.path, f"line {finding.line}: {finding.message}")

@@ -23,6 +23,9 @@ FIGURES = ("nominal", "p10", "p50", "p90")
 MAX_BYTES = 1_000_000
 
 RATIONALE = re.compile(r"^ {0,3}#{1,6}[ \t]*rationale\b:?", re.MULTILINE | re.IGNORECASE)
+_AFTER_THE_PROPOSAL = re.compile(
+    r"^ {0,3}#{1,6}[ \t]*(how to decide|earlier view|rationale)\b", re.MULTILINE | re.IGNORECASE
+)
 _COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.DOTALL)
 _CONFLICT = re.compile(rb"^<{7} ", re.MULTILINE)
 _CRAMPED = re.compile(rb"^(decision|reviewer|adjusted_saving|category):\S", re.MULTILINE)
@@ -53,6 +56,8 @@ class Verdict:
     """The blob id of the verdict that this one overrules, or ""."""
     decision: Decision
     reviewer: str
+    shown: str
+    """The part of the page that presents the proposal, as a reader sees it."""
     rationale: str
     category: str | None
     adjusted_saving: Decimal | None
@@ -68,7 +73,9 @@ class Verdict:
         if cramped := _CRAMPED.search(data.partition(b"\n---")[0]):
             raise BadInput(f"{path}: put a space after the colon in `{cramped[1].decode()}:`.")
         concept = Concept.parse(path, data)
-        require_format(concept.meta.get("format", FORMAT), path)
+        # Some YAML writers quote every value.
+        stated = concept.meta.get("format", FORMAT)
+        require_format(FORMAT if stated == str(FORMAT) else stated, path)
         try:
             verdict = cls._read(concept, data.decode())
             verdict._require_complete()
@@ -101,9 +108,8 @@ class Verdict:
             **bound,
             decision=cast(Decision, decision),
             reviewer=address(fields.get("reviewer", "")),
-            rationale=_COMMENT.sub(lambda found: "" if found[1] else found[0], rationale)
-            .replace("\r\n", "\n")
-            .strip(),
+            shown=_visible(_AFTER_THE_PROPOSAL.split(concept.body, maxsplit=1)[0]),
+            rationale=_visible(rationale),
             category=category or None,
             adjusted_saving=_amount(adjusted, fields.get("currency", "")) if adjusted else None,
             meta=concept.meta,
@@ -180,6 +186,11 @@ def word(typed: str) -> str:
 def address(typed: str) -> str:
     """`Cost Engineer <Costs@example.org>` as `costs@example.org`."""
     return typed.rpartition("<")[2].removesuffix(">").strip().lower()
+
+
+def _visible(text: str) -> str:
+    uncommented = _COMMENT.sub(lambda found: "" if found[1] else found[0], text)
+    return uncommented.replace("\r\n", "\n").strip()
 
 
 def _require_choice(key: str, typed: str, choices: tuple[str, ...]) -> None:

@@ -22,12 +22,13 @@ def _belongs(step: Step, change: Difference, verdict: Verdict) -> str | None:
 
 
 def _replaces(step: Step, change: Difference, verdict: Verdict) -> str | None:
+    if change.old and change.new and change.old.id == change.new.id:
+        return "only its file mode differs. Restore that, or set `git config core.fileMode false`."
     if change.old:
         named = verdict.replaces == change.old.id
-    elif verdict.replaces:
-        named = verdict.replaces in step.record.rejections(verdict.proposal)
     else:
-        named = not (step.parent and rejection_before(step.record, verdict, step.parent))
+        known = verdict.replaces in ("", *step.record.rejections(verdict.proposal))
+        named = known and not (step.parent and rejection_before(step.record, verdict, step.parent))
     if named:
         return None
     return (
@@ -37,7 +38,7 @@ def _replaces(step: Step, change: Difference, verdict: Verdict) -> str | None:
 
 
 def rejection_before(record: Record, verdict: Verdict, wiki: str) -> str | None:
-    """A recorded rejection of the measure that the wiki's history had seen by that commit.
+    """A recorded rejection that the verdict passes over, and that commit of the wiki had seen.
 
     `output` alone cannot say which came first, and `audit` must not blame an approval for a
     rejection that another clone recorded afterwards.
@@ -45,7 +46,10 @@ def rejection_before(record: Record, verdict: Verdict, wiki: str) -> str | None:
     repo, recorded = record.repo, record.rejections(verdict.proposal)
     earlier = writers(repo, verdict.path, [wiki], None) if recorded else ()
     blobs = (repo.id_of(f"{commit.id}:{verdict.path}") for commit in earlier)
-    return next((blob for blob in blobs if blob in recorded), None)
+    for blob in (blob for blob in blobs if blob and blob in recorded):
+        if verdict.replaces in ("", Verdict.parse(verdict.path, repo.read(blob) or b"").replaces):
+            return blob
+    return None
 
 
 def _unmixed(step: Step, change: Difference, verdict: Verdict) -> str | None:
@@ -114,7 +118,8 @@ def read_change(repo: Repo, change: Difference) -> Generator[Violation, None, Ve
         advice = "To change a verdict use `sluice reopen`; to put a draft off, `promote --defer`."
         yield Violation("deleted-verdict", path, f"a verdict is never deleted. {advice}")
     elif not (new.mode.startswith("100") and path.endswith(".md")):
-        yield Violation("not-a-verdict", path, "only verdicts belong here. Move it elsewhere.")
+        problem = "only verdicts belong here, as plain files. Take it out with `git rm --cached`."
+        yield Violation("not-a-verdict", path, problem)
     else:
         data = repo.read(new.id) or b""
         verdict = yield from attempt("bad-verdict", path, lambda: Verdict.parse(path, data))

@@ -13,6 +13,10 @@ def test_pages_and_sound_approvals_pass(road):
     assert road.broken(road.built({"notes/clay.md": PAGE, road.path(): road.verdict()})) == []
 
 
+def test_a_yaml_writer_may_quote_the_format(road):
+    assert road.broken(road.built({road.path(): road.verdict(format='"1"')})) == []
+
+
 def test_each_fault_of_a_verdict_breaks_its_rule(road):
     good, adjust = road.verdict(), "approved_with_adjustment"
     human = f"verified: {{by: 'human:{PERSONA}', at: '2026-01-01T00:00:00Z'}}\nrun:"
@@ -29,6 +33,7 @@ def test_each_fault_of_a_verdict_breaks_its_rule(road):
         ("wrong-figures", road.verdict(currency="GBP")),
         ("wrong-figures", good.replace('"10000.00"', '"90000.00"')),
         ("wrong-figures", good.replace("| 10,000.00 |", "| 90,000.00 |")),
+        ("wrong-figures", good.replace("\n| P10,", "\n| Nominal | 90,000.00 |\n| P10,")),
         ("bad-adjustment", road.verdict(0, adjust, adjusted_saving=0)),
         ("bad-adjustment", road.verdict(0, adjust, adjusted_saving=60_000)),
         ("stale-verdict", road.verdict(replaces="a" * 40)),
@@ -47,6 +52,7 @@ def test_nothing_passes_as_a_verdict_or_an_artefact_from_elsewhere(road):
         ("not-a-verdict", "verdicts/figures.csv", "1,2\n"),
         ("stray-artefact", "runs/r1/report.txt", "A saving\n"),
         ("stray-artefact", "notes/copy.json", proposal),
+        ("stray-artefact", "notes/c.json", road.show("runs/r1/coverage.json", "output")),
         ("missing-type", "notes/bare.md", "---\ntitle: Bare\n---\n"),
     ]
     found = [road.broken(road.built({path: text})) for _, path, text in faults]

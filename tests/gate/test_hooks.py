@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.gate.clones import EXPERT, PAGE, UNHOOKED
+from tests.gate.clones import EXPERT, PAGE, POLICY, UNHOOKED
 
 
 def test_a_slip_in_a_verdict_stops_the_commit_and_names_the_file_and_the_fix(road):
@@ -90,6 +90,29 @@ def test_ordinary_work_is_never_refused(road):
     assert road.show("notes/topic.md") == PAGE
 
 
+def test_a_figure_edited_on_the_page_stops_the_commit_and_promote(road):
+    road.git("switch", "-q", "review/r1")
+    edited = {road.path(): road.verdict().replace("by 10%", "by 7%")}
+    assert "by 10%" in road.commit(edited, code=1).err
+    assert "not committed" in road.sluice("promote", "r1", "--defer", code=1).err
+    road.commit(edited, *UNHOOKED)
+    assert "[wrong-figures]" in road.sluice("promote", "r1", "--defer", code=1).err
+
+
+def test_a_broken_schedule_or_an_edited_run_stops_the_commit(road):
+    assert "[bad-schedule]" in road.commit({"costs/schedule.csv": "a;b\n"}, code=1).err
+    road.git("switch", "-qf", "output")
+    assert "[not-append-only]" in road.commit({"runs/r1/report.md": "Other"}, code=1).err
+
+
+def test_the_gate_runs_once_for_a_commit_that_pre_commit_passed(road):
+    hook = road.repo.path("hooks/reference-transaction")
+    hook.write_text(hook.read_text().replace(sys.executable, "/gone/python"))
+    road.commit({"a.md": PAGE})
+    assert "is gone" in road.git("commit", "--amend", "--no-verify", "-m", "Other", code=128).err
+    assert "is gone" in road.commit({"sluice.toml": f"{POLICY}# Seen.\n"}, code=128).err
+
+
 def test_python_starts_only_when_the_wiki_moves(road):
     for hook in road.repo.path("hooks").glob("*"):
         hook.write_text(hook.read_text().replace(sys.executable, "/gone/python"))
@@ -131,7 +154,12 @@ def test_no_illegal_push_gets_past_the_server(road):
     }
     for rule, refspecs in pushes.items():
         assert f"[{rule}]" in road.git(*UNHOOKED, "push", "origin", *refspecs, code=1).err
+    twins = [f"review/r1:refs/{name}" for name in ("heads/Wiki", "tags/origin/wiki")]
+    said = road.git("push", "origin", *twins, code=1).err
+    assert "refs/heads/Wiki, refs/tags/origin/wiki: this ref could pose" in said
     assert server.refs() == before
+    road.git("push", "origin", "review/r1:refs/remotes/other/wiki")
+    server.sluice("audit")
 
 
 def test_the_server_takes_a_promotion_only_with_its_run(road):

@@ -147,6 +147,8 @@ def test_two_reviews_that_disagree_are_settled_with_both_views(road):
     assert (done["revoked"], done["concurred"]) == (road.ids[:1], road.ids[1:2])
     assert all(view in road.show(road.path()) for view in ("Clay stands steep.", "Not when wet."))
     road.sluice("audit")
+    branch = road.sluice("reopen", road.ids[1], "--json").json["branch"]
+    assert "> The ground allows it." in road.show(road.path(1), branch)
 
 
 def test_a_persona_is_never_a_human_even_once_it_is_unlisted(road):

@@ -100,6 +100,19 @@ def test_a_disagreement_between_clones_is_pending_with_both_views(pair, first, s
     assert standing(other)[:2] == [ADJUSTED[0], "approved"]
 
 
+@pytest.mark.parametrize("promoted", [False, True])
+def test_the_second_of_two_experts_who_agree_stays_on_record(pair, promoted):
+    road, other = pair
+    road.decide(0, why="Clay stands steep.")
+    other.decide(0, "approved", "--reviewer", EXPERT, why="So it did next door.")
+    for clone in pair:
+        if promoted:
+            clone.sluice("promote", "r1", "--defer")
+        clone.sluice("sync")
+    (path,) = other.repo.tree("origin/output", "concurrences")
+    assert "So it did next door." in other.show(path, "origin/output")
+
+
 def test_a_conflict_on_a_page_changes_nothing_and_its_advice_works(pair):
     road, other = pair
     road.commit({"a.md": f"{PAGE}Ours.\n"})

@@ -1,10 +1,12 @@
 """The commits that close a review. No branch moves here."""
 
 import re
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Literal
 
 from okf_tools.git import Move
+from sluice.review.concurring import Concurrence
 from sluice.review.desk import Desk, Draft, Review
 from sluice.review.merging import merged_tree
 from sluice_gate import layout
@@ -77,6 +79,13 @@ def with_rejections(desk: Desk, review: Review, drafts: list[Draft]) -> str:
     parents = [desk.output, review.tip] if desk.policy.signed else [desk.output]
     tree = desk.repo.write_tree(desk.output, files)
     return desk.repo.commit(tree, parents, f"Record the rejections of run {review.run}")
+
+
+def concurrences(desk: Desk, drafts: list[Draft]) -> Iterator[Concurrence]:
+    for draft in drafts:
+        verdict = draft.readable()
+        if _fate(desk, verdict) == "Concurred" and (first := desk.overtaken_by(verdict)):
+            yield Concurrence(first, verdict, draft.review.tip)
 
 
 def merged(desk: Desk, review: Review, ready: str) -> str:

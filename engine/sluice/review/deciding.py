@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from okf_tools.errors import BadInput, Refused
 from okf_tools.git import Repo
-from sluice.review import views
+from sluice.review import concurring, views
 from sluice.review.desk import Desk, Draft, one_id
 from sluice_gate.drafting import judge_drafts
 from sluice_gate.layout import verdict_path
@@ -87,15 +87,16 @@ def reopen(repo: Repo, proposal: str, run: str = "") -> Written:
         missing = f"No verdict or draft has the id {proposal}. `sluice pending` lists the drafts."
         key = one_id(proposal, [*register.standing, *(draft.id for draft in drafts)], missing)
         standing = [register.standing[key].read(repo)] if key in register.standing else []
+        agreeing, replaces = concurring.on_record(desk, key), register.to_replace(key)
         if any(draft.id == key for draft in drafts):
             draft = _choose(desk, drafts, key, decided=True)
             before = draft.readable()
             if before.pending and not standing:
                 raise BadInput(f"{key} is still pending on {draft.review.branch}. Decide it there.")
-            data = views.reopened(before, register.to_replace(key), *standing)
+            data = views.reopened(before, replaces, *standing, *agreeing)
             earlier = standing[0] if standing else before
             return _commit(desk, draft, Verdict.parse(draft.path, data), f"Reopen {key}", earlier)
-        path, data = verdict_path(key), views.reopened(standing[0], register.to_replace(key))
+        path, data = verdict_path(key), views.reopened(standing[0], replaces, *agreeing)
         move = desk.further_review(standing[0].run, {path: data}, f"Reopen {key}")
         repo.move_all([move])
         blob = repo.id_of(f"{move.new}:{path}") or ""
@@ -128,7 +129,7 @@ def _commit(
     tree = repo.write_tree(review.tip, {draft.path: verdict.text.encode()})
     commit = review.tip
     if changes := repo.differences(review.tip, tree):
-        refuse(judge_drafts(repo, changes), "Nothing was changed.")
+        refuse(judge_drafts(repo, review.tip, changes), "Nothing was changed.")
         proves = desk.policy.signed and not verdict.pending
         commit = repo.commit(tree, [review.tip], message, sign=proves or signs_commits(repo))
         if proves and not signed_by(repo, commit, verdict.reviewer, desk.policy):

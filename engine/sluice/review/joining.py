@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from okf_tools.errors import Refused
 from okf_tools.git import Repo
 from sluice.review import views
+from sluice.review.concurring import Concurrence
 from sluice.review.desk import Desk
 from sluice.review.merging import Conflict, merged_tree
 from sluice_gate.layout import (
@@ -30,6 +31,8 @@ class Joiner:
     """What the user should know of how it went."""
     disputes: dict[str, tuple[Verdict, Verdict]] = field(default_factory=dict)
     """By path: the published verdict, and a promoted one of this clone that says otherwise."""
+    concurrences: list[Concurrence] = field(default_factory=list)
+    """Verdicts of this clone that give way to a published one which says the same."""
 
     def output(self, ours: str | None, theirs: str | None) -> str | None:
         """The union of both. It is never rebased, since verdicts name its commits."""
@@ -91,7 +94,10 @@ class Joiner:
                 case [first, second] if not first.agrees_with(second):
                     self.notes.append(f"{disagreement(first, second)} Decide it on {branch}.")
                     return views.reopened(second, desk.register.to_replace(first.proposal), first)
-                case [first, *_]:
+                case [first, second]:
+                    self.concurrences.append(Concurrence(first, second, ours))
+                    return published
+                case [first]:
                     return first.text.encode()
             return published
 
@@ -107,7 +113,11 @@ class Joiner:
 
         def settle(path: str, published: bytes | None, local: bytes | None) -> bytes | None:
             if published and local:
-                self._dispute(path, published, local)
+                first, second = Verdict.parse(path, published), Verdict.parse(path, local)
+                if first.agrees_with(second):
+                    self.concurrences.append(Concurrence(first, second, step))
+                else:
+                    self.disputes[path] = first, second
             return published or local
 
         repo, message = self.repo, self.repo.read_commit(step).message
@@ -116,7 +126,7 @@ class Joiner:
         for path, old, new in repo.differences(tip, tree):
             if new and not old and path.startswith(VERDICTS):
                 verdict = Verdict.parse(path, repo.read(new.id) or b"")
-                if not verdict.replaces and (blob := rejection_before(record, verdict, tip)):
+                if blob := rejection_before(record, verdict, tip):
                     self._dispute(path, repo.read(blob) or b"", verdict.text.encode())
                     withheld[path] = None
         if withheld:

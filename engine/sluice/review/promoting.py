@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 
 from okf_tools.errors import BadInput, Refused
 from okf_tools.git import Move, Repo
-from sluice.review import closing
+from sluice.review import closing, concurring
 from sluice.review.desk import Desk, Draft, Review
 from sluice.review.views import said
 from sluice_gate import layout
 from sluice_gate.appending import Policies, judge_output
+from sluice_gate.drafting import Opening
 from sluice_gate.gate import judge_move
 from sluice_gate.layout import OUTPUT, REVIEWS, WIKI
 from sluice_gate.soundness import unsound
@@ -28,7 +29,7 @@ class Promotion:
     revoked: list[str] = field(default_factory=list)
     """Those of `rejected` that had been approved."""
     concurred: list[str] = field(default_factory=list)
-    """Approvals that only repeat one that stands."""
+    """Verdicts that agree with one that stands. `output` keeps their words."""
     deferred: list[str] = field(default_factory=list)
     deferred_to: str | None = None
     commit: str | None = None
@@ -45,18 +46,26 @@ def promote(repo: Repo, run: str, *, defer: bool = False, prepare: bool = False)
         refuse(filter(None, (draft.problem for draft in drafts)), _UNCHANGED)
         waiting = [draft for draft in drafts if draft.readable().pending]
         decided = [draft for draft in drafts if not draft.readable().pending]
+        if waiting:
+            _refuse_uncommitted(repo, review)
         if waiting and not defer:
-            raise Refused(_still_pending(repo, review, waiting))
+            raise Refused(
+                f"{_UNCHANGED} Still pending on {review.branch}: "
+                f"{', '.join(draft.id for draft in waiting)}.\n"
+                "Decide them, or move them to a new review with --defer."
+            )
         if waiting and not decided:
             ids = [draft.id for draft in waiting]
             return Promotion(review.run, review.branch, deferred=ids, deferred_to=review.branch)
         if not desk.has_news(review):
             return _outcome(repo, review, review.tip)
-        refuse((found for draft in decided for found in _objections(desk, draft)), _UNCHANGED)
+        opening = Opening(repo, review.tip, desk.tip)
+        refuse((no for draft in drafts for no in _objections(desk, opening, draft)), _UNCHANGED)
 
         deferral = closing.deferred(desk, review, waiting)
         prepared = closing.prepared(desk, review, drafts, deferral)
         output = closing.with_rejections(desk, review, decided)
+        output = concurring.recorded(desk, output, closing.concurrences(desk, decided))
         merge = closing.merged(desk, review, prepared)
         found = judge_move(repo, wiki, merge, outputs=[output, *desk.record.tips])
         found += judge_output(repo, desk.output, output, Policies(repo, desk.tip, desk.tip))
@@ -87,25 +96,27 @@ def _review(desk: Desk, name: str, defer: bool) -> Review:
     raise BadInput(f"There is no review of {name!r}. Open reviews: {names or 'none'}.")
 
 
-def _still_pending(repo: Repo, review: Review, waiting: list[Draft]) -> str:
-    ids = ", ".join(draft.id for draft in waiting)
-    text = (
-        f"{_UNCHANGED} Still pending on {review.branch}: {ids}.\n"
-        "Decide them, or move them to a new review with --defer."
-    )
+def _refuse_uncommitted(repo: Repo, review: Review) -> None:
+    """A draft that looks pending may have been filled in and not committed."""
     work_tree = repo.checked_out_at(review.branch)
-    if work_tree and repo.at(work_tree).run("diff", "--name-only", "HEAD", "--", layout.VERDICTS):
-        text += f"\nSome verdicts in {work_tree} are edited but not committed. Commit them first."
-    return text
+    query = ("diff", "--name-only", "HEAD", "--", layout.VERDICTS)
+    if work_tree and (edited := repo.at(work_tree).text(*query).splitlines()):
+        raise Refused(
+            f"{_UNCHANGED} Some drafts on {review.branch} are still pending, and these are edited "
+            f"but not committed in {work_tree}: {', '.join(edited)}. Commit them first."
+        )
 
 
-def _objections(desk: Desk, draft: Draft) -> Iterator[Violation]:
+def _objections(desk: Desk, opening: Opening, draft: Draft) -> Iterator[Violation]:
     """What only `promote` checks. The gate has its say once the commits are made."""
     from sluice.runs.recompute import recompute
 
     verdict = draft.readable()
+    if verdict.pending:
+        yield from opening.retouched(verdict)
+        return
     later = desk.overtaken_by(verdict)
-    if problems := list(unsound(verdict, desk.policy, desk.record)):
+    if problems := [*unsound(verdict, desk.policy, desk.record)] or [*opening.retouched(verdict)]:
         yield from problems
     elif later and not later.agrees_with(verdict) and draft.blob not in desk.register.blobs:
         problem = (

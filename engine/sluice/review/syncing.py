@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 
 from okf_tools.errors import BadInput, BranchMoved, GitFailed, Refused
 from okf_tools.git import Move, Repo
-from sluice.review import views
+from sluice.review import concurring, views
 from sluice.review.desk import Desk, Review
 from sluice.review.joining import Joiner, disagreement
 from sluice_gate import hooks
 from sluice_gate.appending import Policies, judge_output
 from sluice_gate.gate import common_line, judge_move
-from sluice_gate.layout import OUTPUT, REVIEWS, WIKI
+from sluice_gate.layout import CONCURRENCES, OUTPUT, REVIEWS, WIKI
 from sluice_gate.record import Record
 from sluice_gate.violations import refuse
 
@@ -84,8 +84,10 @@ def _join(repo: Repo, theirs: Tips, done: Synced) -> Tips:
         joiner.note_overruled(theirs[WIKI], theirs[OUTPUT], output)
     _judge(repo, ours, theirs, wiki, output, done.remote)
     desk = Desk(repo, wiki, output)
-    joined = {OUTPUT: output, **_reviews(desk, joiner, ours, theirs)}
-    joined |= _reopen_disputes(desk, joiner) | {WIKI: wiki}
+    reviews = _reviews(desk, joiner, ours, theirs) | _reopen_disputes(desk, joiner)
+    joined = {OUTPUT: concurring.recorded(desk, output, joiner.concurrences), **reviews, WIKI: wiki}
+    if joined[OUTPUT] != output:
+        joiner.notes.append(f"Where two experts agree, {CONCURRENCES} on `output` has the second.")
     moves = [Move(name, tip, ours.get(name)) for name, tip in joined.items()]
     repo.move_all(moves)
     done.updated += [m.branch for m in moves if m.new != m.old and m.branch not in done.updated]
@@ -97,16 +99,20 @@ def _judge(repo: Repo, ours: Tips, theirs: Tips, wiki: str, output: str, remote:
     """Both directions pass the gate here, since either side may have no hooks."""
     sides = [side.get(WIKI) for side in (ours, theirs)]
     since = common_line(repo, sides[0], sides[1]) if sides[0] and sides[1] else sides[1]
-    found = judge_move(repo, since, wiki, outputs=[output])
-    found += judge_output(repo, theirs.get(OUTPUT), output, Policies(repo, wiki, theirs.get(WIKI)))
+    refuse(
+        judge_move(repo, since, wiki, outputs=[output]),
+        f"Nothing was exchanged with {remote}. To give up local commits on `wiki`, switch to it "
+        f"and run `git reset --keep {remote}/wiki`; the reviews keep their verdicts.",
+    )
+    found = judge_output(repo, theirs.get(OUTPUT), output, Policies(repo, wiki, theirs.get(WIKI)))
     if OUTPUT in ours and OUTPUT in theirs and ours[OUTPUT] != output:
         known, incoming = (Record(repo, [side[OUTPUT]]).history for side in (ours, theirs))
         fork = next((commit for commit in incoming if commit in known), None)
         found += judge_output(repo, fork, theirs[OUTPUT], Policies(repo, wiki))
     refuse(
         found,
-        f"Nothing was exchanged with {remote}. To give up local commits on `wiki`, switch to it "
-        f"and run `git reset --keep {remote}/wiki`; the reviews keep their verdicts.",
+        f"Nothing was exchanged with {remote}. If the first commit below is yours, keep a copy "
+        "with `git branch before-repair output`, and move `output` back to that commit's parent.",
     )
 
 

@@ -1,10 +1,13 @@
 """What each hook asks the gate."""
 
 import os
+import re
 from collections.abc import Callable
+from fnmatch import fnmatchcase
 
 from okf_tools.git import Repo
 from sluice_gate import layout
+from sluice_gate.hooks import staged
 from sluice_gate.layout import OUTPUT, WIKI
 from sluice_gate.violations import Violation, refuse
 
@@ -12,8 +15,11 @@ Updates = Callable[[], list[list[str]]]
 """Reads the hook's input: the old id, the new id and the name of each ref."""
 
 _WIKI, _OUTPUT = f"refs/heads/{WIKI}", f"refs/heads/{OUTPUT}"
-# Git would take any of these for `wiki` or `output` before it looked at the branch.
-_DISGUISES = {f"refs/{kind}{name}" for kind in ("", "tags/") for name in (WIKI, OUTPUT)}
+# Git would take one of these for `wiki`, `origin/wiki` or a review before it looked at the branch,
+# and on a disk that ignores case, `Wiki` is the same file as `wiki`.
+_DISGUISE = re.compile(
+    rf"refs/((tags/|heads/)?(origin/)?({WIKI}|{OUTPUT})$|(tags/)?{layout.REVIEWS}|replace/)", re.I
+)
 _NOT_MOVED = (
     "`wiki` was not moved. After a refused merge or reset, `git reset --merge` clears the files "
     "that git staged."
@@ -23,31 +29,18 @@ _NOT_MOVED = (
 def _pre_commit(repo: Repo, _: Updates) -> None:
     """Judge the index, never the work tree, as the commit that git is about to make."""
     head = repo.text("symbolic-ref", "--quiet", "HEAD", ok=(0, 1))
-    if head != _WIKI and not head.startswith(f"refs/heads/{layout.REVIEWS}"):
-        return
-    tip, tree, merging = repo.resolve("HEAD"), repo.text("write-tree"), _merging(repo)
-    if head == _WIKI:
-        from sluice_gate.gate import judge_move
-
-        staged = repo.commit(tree, [tip, *merging] if tip else [], "Staged")
-        found = [v._replace(commit="") for v in judge_move(repo, tip, staged, proves=False)]
-    elif tip:
-        from sluice_gate.drafting import judge_drafts
-
-        changes = repo.differences(tip, tree)
-        for side in merging:
-            own = {change.path for change in repo.differences(side, tree)}
-            changes = [change for change in changes if change.path in own]
-        found = list(judge_drafts(repo, changes))
-    else:
-        return
-    refuse(found, "nothing was committed.")
+    judge = next((judge for name, judge in _STAGED.items() if fnmatchcase(head, name)), None)
+    if judge:
+        tip = repo.id_of("HEAD")
+        parents = [tip, *_merging(repo)] if tip else []
+        found = judge(repo, repo.text("write-tree"), parents)
+        refuse((violation._replace(commit="") for violation in found), "nothing was committed.")
 
 
 def _merging(repo: Repo) -> list[str]:
     # Git runs pre-merge-commit before it writes MERGE_HEAD, and names the heads only here.
     named = [name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_")]
-    return [head for head in map(repo.resolve, named or ["MERGE_HEAD"]) if head]
+    return [head for head in map(repo.id_of, named or ["MERGE_HEAD"]) if head]
 
 
 def _reference_transaction(repo: Repo, updates: Updates) -> None:
@@ -92,8 +85,9 @@ def _pre_receive(repo: Repo, updates: Updates) -> None:
             after[ref] = None if _absent(new) else new
             if (None if _absent(old) else old) != before[ref]:
                 found.append(Violation("moved", ref, "it moved meanwhile. Run `sluice sync`."))
-        elif not _absent(new) and (ref in _DISGUISES or ref.startswith("refs/replace/")):
-            found.append(Violation("disguise", ref, "this ref could pose as the record."))
+        elif not _absent(new) and _DISGUISE.match(ref):
+            problem = "this ref could pose as the record. Give it another name."
+            found.append(Violation("disguise", ref, problem))
     outputs = [tip for tip in [after[_OUTPUT]] if tip]
     found += judge_move(repo, before[_WIKI], after[_WIKI], outputs=outputs)
     policies = Policies(repo, after[_WIKI], before[_WIKI])
@@ -105,6 +99,11 @@ def _absent(oid: str) -> bool:
     return not oid.strip("0")
 
 
+_STAGED: dict[str, Callable[[Repo, str, list[str]], list[Violation]]] = {
+    _WIKI: staged.on_wiki,
+    _OUTPUT: staged.on_output,
+    f"refs/heads/{layout.REVIEWS}*": staged.on_a_review,
+}
 EVENTS: dict[str, Callable[[Repo, Updates], None]] = {
     "pre-commit": _pre_commit,
     "pre-merge-commit": _pre_commit,

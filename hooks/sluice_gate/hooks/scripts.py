@@ -11,6 +11,8 @@ from sluice_gate.layout import WIKI
 
 LOCAL = ("pre-commit", "pre-merge-commit", "reference-transaction")
 SERVER = ("pre-receive",)
+PASSED = "sluice-passed"
+"""In git's folder: the tree, the parents and the tip of `wiki` that pre-commit last let through."""
 
 _MARK = "# Sluice's gate. `sluice hooks install` rewrites this file."
 _KEPT = ".before-sluice"
@@ -40,11 +42,19 @@ while read -r old new ref; do
 "
     if [ "$ref" = refs/heads/{WIKI} ]; then
         # Two zero ids are a deletion. Any other equal pair is no move.
-        case $new in *[!0]*) [ "$old" = "$new" ] || moves=yes ;; *) moves=yes ;; esac
+        case $new in *[!0]*) [ "$old" = "$new" ] || moves=$new ;; *) moves=$new ;; esac
     fi
 done"""
 _READS = {"reference-transaction": _READ_AND_FILTER, "pre-receive": "updates=$(cat)'\n'"}
-_FILTERS = {"reference-transaction": '[ "$1" = prepared ] && [ -n "$moves" ] || exit 0\n'}
+_UNJUDGED_MOVES_ONLY = f"""\
+[ "$1" = prepared ] && [ -n "$moves" ] || exit 0
+
+# The gate need not run twice for one commit.
+passed=$(cat "$(git rev-parse --git-path {PASSED})" 2>/dev/null) &&
+    made=$(git rev-parse "$moves^{{tree}}" "$moves^@" refs/heads/{WIKI} 2>/dev/null) &&
+    [ "$made" = "$passed" ] && exit 0
+"""
+_FILTERS = {"reference-transaction": _UNJUDGED_MOVES_ONLY}
 
 
 def install(repo: Repo, server: bool = False) -> list[Path]:

@@ -28,7 +28,7 @@ def command(run: str, defer: bool, prepare: bool, as_json: bool) -> None:
         "Ready to merge" if prepare else "Promoted": done.promoted,
         "Rejected": done.rejected,
         "Of those, revoked in the wiki": done.revoked,
-        "Already on record": done.concurred,
+        "Agreeing with a verdict on record, and kept beside it": done.concurred,
         f"Still pending on {done.deferred_to}" if done.deferred_to else "Deferred": done.deferred,
     }
     for name, ids in groups.items():
@@ -39,4 +39,5 @@ def command(run: str, defer: bool, prepare: bool, as_json: bool) -> None:
     elif prepare:
         say(f"Next: sluice sync, then merge {done.branch} into `wiki` as a pull request.")
     else:
-        say(f"{done.branch} has nothing new for the wiki.")
+        earlier = " That was promoted before." * bool(done.promoted or done.rejected)
+        say(f"{done.branch} has nothing new for the wiki.{earlier}")
