@@ -3,15 +3,18 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 
 from okf_tools.bundle import Bundle, Snapshot
-from okf_tools.concepts import Concept
+from okf_tools.concepts import Concept, is_concept_path
 from okf_tools.git import Repo
 from sluice.knowledge.methods import Method
 from sluice.knowledge.requirements import Requirement
 from sluice.knowledge.rules import Rule, rules_of
+
+# A server or an audit reads one commit after another, and they share nearly every page.
+_parsed = lru_cache(maxsize=4096)(Concept.parse)
 
 
 class Shelf:
@@ -31,7 +34,8 @@ class Shelf:
     @cached_property
     def _by_type(self) -> dict[str, list[Concept]]:
         by_type = defaultdict(list)
-        for concept in self.bundle.concepts():
+        paths = list(filter(is_concept_path, self.bundle.paths))
+        for concept in map(_parsed, paths, self.bundle.read_many(paths)):
             if concept.text("status").lower() != "deprecated":
                 by_type[concept.type.lower()].append(
                     replace(concept, path=self.prefix + concept.path)

@@ -183,7 +183,7 @@ def _changes(before: Proposal, after: Proposal, old: Run, new: Run) -> Iterator[
         ref = after.requirement and after.requirement.ref
         yield f"it cites {ref or new_clause or 'no clause'}"
     if (before.notes, before.waivers) != (after.notes, after.waivers):
-        yield "experts' feedback on it changed"
+        yield "feedback on it changed"
     if before.outcome == after.outcome and (before.id in old.packaged) != (
         after.id in new.packaged
     ):
