@@ -34,6 +34,8 @@ def test_each_fault_of_a_verdict_breaks_its_rule(road):
         ("wrong-figures", good.replace('"10000.00"', '"90000.00"')),
         ("wrong-figures", good.replace("| 10,000.00 |", "| 90,000.00 |")),
         ("wrong-figures", good.replace("\n| P10,", "\n| Nominal | 90,000.00 |\n| P10,")),
+        ("wrong-figures", good.replace("## What", "The chance of a loss is 9.9%.\n\n## What", 1)),
+        ("wrong-figures", good.replace("## What", "The nominal figure is 9 gross.\n\n## What", 1)),
         ("bad-adjustment", road.verdict(0, adjust, adjusted_saving=0)),
         ("bad-adjustment", road.verdict(0, adjust, adjusted_saving=60_000)),
         ("stale-verdict", road.verdict(replaces="a" * 40)),
@@ -66,7 +68,9 @@ def test_a_promoted_verdict_is_neither_deleted_nor_edited_in_place(road):
     assert road.broken(edited) == ["stale-verdict"]
     blob = road.repo.id_of(f"{approved}:{road.path()}")
     revoked = road.verdict(0, "revoked", replaces=blob)
-    assert road.broken(road.built({road.path(): revoked}, approved)) == []
+    withdrawn = road.built({road.path(): revoked}, approved)
+    assert road.broken(withdrawn) == []
+    assert road.broken(road.built({road.path(): road.verdict()}, withdrawn)) == ["stale-verdict"]
 
 
 def test_an_approval_needs_its_own_lines_unchanged(road):

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from sluice.review.standing import rulings
-from tests.gate.clones import ENGINEER, EXPERT, PAGE, PERSONA, POLICY
+from tests.gate.clones import ENGINEER, EXPERT, PAGE, PERSONA, POLICY, filled
 
 
 def on_record(clone):
@@ -130,6 +130,12 @@ def test_an_approval_may_not_pass_over_a_rejection_in_silence(road):
     approval = road.verdict()
     road.unhooked().decide(0, "rejected")
     road.sluice("promote", "r1", "--defer")
+    assert road.broken(road.built({road.path(): approval})) == ["stale-verdict"]
+    again = road.sluice("reopen", road.ids[0], "--json").json
+    approval = filled(road.show(road.path(), again["branch"]))
+    assert road.broken(road.built({road.path(): approval})) == []
+    road.decide(0, "rejected", why="Still no.")
+    road.sluice("promote", again["review"])
     assert road.broken(road.built({road.path(): approval})) == ["stale-verdict"]
 
 
