@@ -105,3 +105,13 @@ def test_indiana_s_letting_has_its_published_total(tmp_path, sluice, real_data):
     assert (found["projects"], found["lines"]) == (24, 1908)
     assert Decimal(found["total"]) == Decimal("87162506.63")
     assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("flags", [(), ("--bidder", "Acme")])
+def test_a_letting_with_several_bids_is_refused_with_its_own_rank_column(tmp_path, sluice, flags):
+    (tmp_path / "letting.csv").write_text(
+        "Job,Bidder,Vend Rank,Description,Quantity,Unit Price\n"
+        "a,Acme,1,Wall,2,10\na,Bolt,2,Wall,2,11\nb,Cog,1,Wall,3,10\nb,Bolt,2,Wall,3,12\n"
+    )
+    command = "import", "portfolio", "letting.csv", "--by", "Job", "--into", "roads"
+    assert "--where 'Vend Rank=1'" in sluice(tmp_path, *command, *flags, code=2).err

@@ -1,6 +1,8 @@
 import os
 import shutil
+import signal
 import threading
+import time
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import partial
@@ -11,6 +13,7 @@ from okf_tools.errors import BadInput
 from okf_tools.git import Repo
 from sluice.agents.script import Script
 from sluice.agents.setup import Setup, stand_ins
+from sluice.cli.portfolios import show_pass
 from sluice.portfolio.folder import bundles_of
 from sluice.portfolio.goals import Goal
 from sluice.portfolio.jobs import Job
@@ -166,6 +169,42 @@ def test_an_interrupt_starts_nothing_more(owner):
     whole.run(InPlace(), interrupt)
     assert statuses(whole) == {"east": "not run", "north": "ran", "west": "not run"}
     assert exit_code(whole) == 130
+
+
+def test_a_run_whose_git_the_interrupt_ended_has_not_failed(owner):
+    class Struck(InPlace):
+        def do(self, job, bundle):
+            time.sleep(0.05)  # until the pass waits for it
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+            while whole.ending != "interrupt":
+                time.sleep(0.001)
+            raise BrokenPipeError
+
+    whole = Pass(bundles_of(owner / "roads"), BUILTIN)
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        whole.run(Struck(), lambda row: None)
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    assert summary(whole)["counts"] == {"not run": 3}
+
+
+def test_a_project_that_was_copied_without_its_history_is_named(owner):
+    shutil.rmtree(owner / "roads/east/.git")
+    east, *others = Pass(bundles_of(owner / "roads"), BUILTIN).rows
+    assert (east.status, len(others)) == ("failed", 2)
+    assert "has no .git folder" in east.error
+
+
+def test_the_advice_after_a_pass_fits_a_portfolio_even_of_one(owner, capsys):
+    for name in "north", "west":
+        shutil.rmtree(owner / "roads" / name)
+    found = summary(passed(owner))
+    found["projects"][0]["lacks"] = ["With no price history: sluice import prices."]
+    show_pass(found, owner / "roads")
+    text = capsys.readouterr().out
+    assert f"sluice -C {owner}/roads/east review r1" in text
+    assert f"sluice portfolio update {owner}/roads --library" in text
 
 
 def test_a_process_that_dies_is_replaced():

@@ -38,6 +38,7 @@ def teller(waiting: int) -> Callable[[Row], None]:
 
 
 def show_pass(summary: Mapping[str, Any], folder: Path) -> None:
+    from sluice.portfolio.folder import is_repository
     from sluice.report.subject import KINDS
 
     projects = summary["projects"]
@@ -47,6 +48,11 @@ def show_pass(summary: Mapping[str, Any], folder: Path) -> None:
     show_problems(
         (p["folder"], note) for p in projects for note in (p["error"], p["warning"], *p["lacks"])
     )
+    if any("sluice import" in lack for p in projects for lack in p["lacks"]):
+        say(
+            "Import these once, into a library (`sluice init LIBRARY`). Then give it to every "
+            f"project: sluice portfolio update {shlex.quote(str(folder))} --library LIBRARY"
+        )
     say(f"\nProjects: {_counts(summary['counts'])}.")
     for currency, total in summary["totals"].items():
         for kind, heading in KINDS.items():
@@ -61,8 +67,9 @@ def show_pass(summary: Mapping[str, Any], folder: Path) -> None:
     if summary["stop"] in _ENDINGS:
         say(_ENDINGS[summary["stop"]])
     if first := next((p for p in ranked if p["branch"]), None):
-        where = shlex.quote(str(folder / first["folder"] if len(projects) > 1 else folder))
-        say(f"Next: sluice -C {where} review {first['run']}")
+        inside = folder / first["folder"]
+        where = inside if is_repository(inside) else folder
+        say(f"Next: sluice -C {shlex.quote(str(where))} review {first['run']}")
 
 
 def show_problems(problems: Iterable[tuple[str, str | None]]) -> None:

@@ -11,7 +11,7 @@ from okf_tools.errors import BadInput
 from okf_tools.git import Repo
 from sluice.knowledge.project import Project
 from sluice_gate import schedule
-from sluice_gate.layout import PROJECT, SCHEDULE, WIKI, branch_tip
+from sluice_gate.layout import POLICY, PROJECT, SCHEDULE, WIKI, branch_tip
 from sluice_gate.schedule import Line
 
 T = TypeVar("T")
@@ -31,7 +31,12 @@ def is_repository(folder: Path) -> bool:
 
 def bundles_in(folder: Path) -> list[Path]:
     inside = sorted(folder.resolve().iterdir()) if folder.is_dir() else []
-    return [path for path in inside if not path.name.startswith(".") and is_repository(path)]
+    return [path for path in inside if not path.name.startswith(".") and _is_project(path)]
+
+
+def _is_project(folder: Path) -> bool:
+    """One that was copied without its history must be named, not missed from the totals."""
+    return is_repository(folder) or all((folder / name).is_file() for name in (PROJECT, POLICY))
 
 
 def bundles_of(folder: Path) -> list[Path]:
@@ -56,6 +61,8 @@ def _is_bundle(folder: Path) -> bool:
 
 
 def opened(bundle: Path) -> Repo:
+    if not is_repository(bundle):
+        raise BadInput(f"{bundle} has no .git folder. Clone the bundle again, or move this out.")
     repo = Repo(bundle)
     if repo.root != bundle.resolve():
         raise BadInput(

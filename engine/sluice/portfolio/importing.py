@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import shlex
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -21,7 +22,8 @@ from sluice.portfolio.pins import use
 from sluice.portfolio.processes import apart
 from sluice.portfolio.shared import Shared
 from sluice.starting import init
-from sluice.tables import Choices, Schedule, read_schedules, vocabulary
+from sluice.tables import Choices, Schedule, Vocabulary, read_schedules, vocabulary
+from sluice.tables.selection import open_source
 from sluice_gate.layout import POLICY, PROJECT, SCHEDULE, WIKI
 
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
@@ -80,16 +82,30 @@ def _read(
 
 
 def _read_file(by: str, choices: Choices, shared: Shared, file: Path) -> dict[str, Schedule]:
+    known = vocabulary(shared.headers)
     try:
-        found = read_schedules(file, by, choices, shared.money, vocabulary(shared.headers))
+        found = read_schedules(file, by, choices, shared.money, known)
     except BadInput as error:
-        if "Choose with --bidder" not in str(error):
+        if "bidders" not in str(error) or not (rank := _rank_column(file, choices, known)):
             raise
-        hint = "To take each project's low bid, name its rank instead, as in --where Rank=1."
-        raise BadInput(f"{error} {hint}") from None
+        raise BadInput(
+            f"{file.name} has several bids for a project. Take each project's low bid with "
+            f"--where {shlex.quote(f'{rank}=1')}. --bidder suits only one who bid on them all."
+        ) from None
     if not found:
         raise BadInput(f"{file.name} names no project under {by!r}. Give --by another column.")
     return found
+
+
+def _rank_column(file: Path, choices: Choices, known: Vocabulary) -> str | None:
+    """The header of the bids' ranks, unless the user has chosen by it already."""
+    chosen = {column.casefold() for column, _ in choices.where}
+    ranks = (
+        part.table.headers[part.columns.roles["rank"]].name
+        for part in open_source(file, choices, known).parts
+        if "rank" in part.columns.roles
+    )
+    return next((rank for rank in ranks if rank.casefold() not in chosen), None)
 
 
 def _places(into: Path, names: Sequence[str]) -> Mapping[str, Path]:

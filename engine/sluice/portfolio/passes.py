@@ -85,6 +85,8 @@ class Pass:
     def _settle(self, row: Row, held: int, tell: Callable[[Row], None]) -> None:
         self._committed += row.tokens - held
         self._count(row)
+        if self.ending == "interrupt":
+            row.excuse()
         if row.status == "not run":
             self.waiting.insert(0, row)
         else:

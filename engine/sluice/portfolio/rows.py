@@ -64,6 +64,11 @@ class Row:
         except Exception as error:
             self._fail(error)
 
+    def excuse(self) -> None:
+        """Ctrl-C also ends the git processes under a run, which is no fault of its project."""
+        if self.exit_code == EnvironmentFailed.exit_code:
+            self.status, self.error, self.exit_code = "not run", None, 0
+
     def give_way_to(self, first: "Row") -> None:
         self.standing = self.result = None
         self._fail(BadInput(second_copy(first.bundle.name)))
