@@ -1,6 +1,8 @@
 import json
 import shutil
 import threading
+import time
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -25,11 +27,19 @@ def road(built, tmp_path):
 
 
 class Hook(BaseHTTPRequestHandler):
-    """Answers with the status that the path names."""
+    """Answers with the status that the path names, a line at a time if it ends in `slow`."""
 
     def do_POST(self):
         self.server.heard.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
         self.send_response(int(self.path[1:4]))
+        with suppress(OSError):
+            for _ in range(40 if self.path.endswith("slow") else 0):
+                self.send_header("Still", "here")
+                self.flush_headers()
+                time.sleep(0.02)
+            self._finish()
+
+    def _finish(self):
         self.send_header("Location", "/200")
         self.end_headers()
 

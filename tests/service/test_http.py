@@ -82,6 +82,7 @@ def test_a_request_cannot_raise_a_cap(client, folder):
         ({"plan_review": True}, 422, "cannot stop to ask"),
         ({"inbox": "../private"}, 422, "inbox: this key is not known"),
         ({"run_id": "../r1"}, 422, "cannot name a run"),
+        ({"max_proposals": True}, 422, "max_proposals"),
         ({"dimensions": ["gold"]}, 422, "no dimension 'gold'"),
         ({"mandate": {"approach": [{"id": "a1"}]}}, 422, "mandate approach #1 text"),
         ({"mandate": {"objective": "x" * 1_000_000}}, 413, "over 1,000,000 bytes"),
@@ -99,15 +100,24 @@ def test_bad_input_is_refused_with_its_cause(client, body, status, cause):
         (b"\xff\xfe\xfd", "application/json", 400),
         (b"[" * 100_000, "application/json", 400),
         (b'{"\\ud800": 1}', "application/json", 422),
-        (b"", "application/json", 422),
+        (b"", "application/json", 400),
+        (b'{"bundle": "east", "mandate": {"format": 1e999999999}}', "application/json", 422),
+        (b'{"bundle": "none", "bundle": "east"}', "application/json", 422),
+        (b'{"bundle": "none"}', "Application/JSON; charset=utf-8", 404),
+        (b"{}", "text/json", 415),
         (b"{}", "text/plain", 415),
         ([b" " * 600_000] * 2, "application/json", 413),
     ],
-    ids=["cut", "binary", "deep", "surrogate", "empty", "text", "chunked"],
+    ids=lambda value: str(value)[:24],
 )
 def test_a_body_that_cannot_be_read_is_refused(client, content, kind, status):
     answer = client.post("/invocations", content=content, headers={"Content-Type": kind})
     assert (answer.status_code, bool(answer.json()["error"])) == (status, True)
+
+
+def test_an_unknown_path_says_where_the_paths_are_listed(client):
+    answer = client.post("/invocations/", json={})
+    assert (answer.status_code, "/openapi.json" in answer.json()["error"]) == (404, True)
 
 
 @pytest.mark.parametrize("given", ["", "Bearer", "Bearer wrong", f"Basic {TOKEN}"])

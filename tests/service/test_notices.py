@@ -47,5 +47,10 @@ def test_a_failed_notice_is_a_warning_that_keeps_the_address_secret(road, webhoo
     assert len(heard) == 2
 
 
+def test_a_webhook_that_answers_a_line_at_a_time_is_given_up(road, webhook, monkeypatch):
+    monkeypatch.setattr("sluice.service.notices.SECONDS", 0.1)
+    assert "no answer in" in Job(Options(), notify=f"{webhook.url}/200/slow").do(Repo(road)).warning
+
+
 def test_a_mistyped_address_is_refused_before_any_run(road, sluice):
     assert "not an address" in sluice(road, "portfolio", "run", ".", "--notify", "hook", code=2).err

@@ -1,12 +1,10 @@
 """The HTTP service: `/readiness`, `/bundles` and `/invocations`."""
 
 import asyncio
-import json
 import secrets
-from collections.abc import AsyncGenerator, Callable, Coroutine, Mapping
+from collections.abc import Callable, Coroutine, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from decimal import Decimal
 from functools import partial
 from http import HTTPStatus
 from importlib.metadata import version
@@ -21,7 +19,8 @@ from pydantic import BaseModel
 from sluice.agents.setup import Setup
 from sluice.portfolio.processes import Processes
 from sluice.runs.artefacts import Stop
-from sluice.service.answers import MAX_BYTES, REFUSALS, TOO_LARGE, explain_refusals
+from sluice.service.answers import REFUSALS, explain_refusals
+from sluice.service.bodies import JsonRequest
 from sluice.service.invocations import Invocation, invoke
 
 
@@ -55,6 +54,7 @@ def create_app(settings: Settings, workers: Processes) -> FastAPI:
         version=version("okf-sluice"),
         docs_url=None,
         redoc_url=None,
+        redirect_slashes=False,
     )
     explain_refusals(app)
     guarded = APIRouter(
@@ -86,7 +86,12 @@ def create_app(settings: Settings, workers: Processes) -> FastAPI:
         return Response(answer.body, answer.status, media_type="application/json")
 
     app.include_router(guarded)
+    app.router.default = _no_such_path
     return app
+
+
+async def _no_such_path(*_: object) -> None:
+    raise HTTPException(HTTPStatus.NOT_FOUND, "There is no such path. /openapi.json lists them.")
 
 
 def _named(name: str | None, bundles: Mapping[str, Path]) -> Path:
@@ -96,22 +101,6 @@ def _named(name: str | None, bundles: Mapping[str, Path]) -> Path:
     if (found := bundles.get(name or next(iter(bundles)))) is None:
         raise HTTPException(HTTPStatus.NOT_FOUND, f"No bundle is {name!r}. /bundles lists them.")
     return found
-
-
-class _Body(Request):
-    async def stream(self) -> AsyncGenerator[bytes, None]:
-        size = 0
-        async for chunk in super().stream():
-            if (size := size + len(chunk)) > MAX_BYTES:
-                raise HTTPException(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, TOO_LARGE)
-            yield chunk
-
-    async def json(self) -> Any:
-        try:
-            # A Decimal keeps the last zero of an unquoted `"requirement": 203.10`.
-            return json.loads(await self.body(), parse_float=Decimal)
-        except (ValueError, RecursionError) as error:
-            raise HTTPException(HTTPStatus.BAD_REQUEST, f"The body is not JSON: {error}.") from None
 
 
 def _guarded_by(token: str) -> type[APIRoute]:
@@ -129,12 +118,10 @@ def _guarded_by(token: str) -> type[APIRoute]:
                     raise HTTPException(
                         HTTPStatus.UNAUTHORIZED, cause, {"WWW-Authenticate": "Bearer"}
                     )
-                if request.method == "POST" and "json" not in request.headers.get(
-                    "content-type", ""
-                ):
-                    cause = "Send the body as `Content-Type: application/json`."
-                    raise HTTPException(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, cause)
-                return await handle(_Body(request.scope, request.receive))
+                checked = JsonRequest(request.scope, request.receive)
+                if request.method == "POST":
+                    await checked.check()
+                return await handle(checked)
 
             return guarded
 

@@ -6,7 +6,7 @@ from http import HTTPStatus
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import ConfigDict, Field, PositiveInt
+from pydantic import ConfigDict, Field
 
 from okf_tools.errors import BadInput
 from sluice.agents.launching import explain, launch
@@ -21,6 +21,8 @@ from sluice.service.notices import notify
 from sluice_gate import policy
 from sluice_gate.layout import POLICY, WIKI, branch_tip, require_format
 
+_Count = Annotated[int, Field(strict=True, gt=0, lt=2**63)]
+
 
 class Invocation(Model):
     """A run. Models, addresses and files come from the command line of `serve` alone."""
@@ -30,9 +32,9 @@ class Invocation(Model):
     bundle: Name | None = Field(None, description="Needed where the service has several.")
     run_id: Name | None = Field(None, description="Repeating it returns the recorded run.")
     mandate: Mandate | None = None
-    max_proposals: PositiveInt | None = None
+    max_proposals: _Count | None = None
     dimensions: Annotated[tuple[Name, ...], Field(max_length=100)] = ()
-    max_tokens: PositiveInt | None = Field(None, description="It can only lower the cap.")
+    max_tokens: _Count | None = Field(None, description="It can only lower the cap.")
     plan_review: bool = Field(False, description="Always refused: nobody is there to answer.")
     proposal_review: bool = Field(False, description="Always refused: nobody is there to answer.")
 

@@ -1,5 +1,6 @@
 """The webhook: tells the routed reviewers that a review has opened."""
 
+import asyncio
 from html import escape
 from typing import Any
 
@@ -17,24 +18,32 @@ def notify(repo: Repo, recorded: Recorded, url: str) -> str | None:
     """Post the run's notice, if it opened a review. Returns a warning if that failed."""
     if recorded.branch is None:
         return None
-    import httpx2
-
     body = notice(repo, recorded)
-    try:
-        # The answer's body is never read, and a redirect to another host is not followed.
-        with httpx2.stream(
-            "POST", url, json=body, timeout=SECONDS, trust_env=not is_local(url)
-        ) as answer:
-            if answer.is_success:
-                return None
-            cause = f"HTTP {answer.status_code}"
-    except (httpx2.HTTPError, httpx2.InvalidURL, OSError, UnicodeError) as error:
-        cause = type(error).__name__
+    if not (cause := asyncio.run(_post(url, body))):
+        return None
     # A webhook's path is often its password, so only the host is named.
     return (
         f"The notice to {host_of(url)} failed ({cause}). Run {recorded.run.id} is recorded: "
         f"tell {', '.join(body['to'])} of {recorded.branch}."
     )
+
+
+async def _post(url: str, body: dict[str, Any]) -> str | None:
+    """Why it failed, if it did. The client's own timeout would start again with every byte."""
+    import httpx2
+
+    try:
+        # The answer's body is never read, and a redirect to another host is not followed.
+        async with (
+            asyncio.timeout(SECONDS),
+            httpx2.AsyncClient(timeout=None, trust_env=not is_local(url)) as client,
+            client.stream("POST", url, json=body) as answer,
+        ):
+            return None if answer.is_success else f"HTTP {answer.status_code}"
+    except TimeoutError:
+        return f"no answer in {SECONDS} seconds"
+    except (httpx2.HTTPError, httpx2.InvalidURL, OSError, UnicodeError) as error:
+        return type(error).__name__
 
 
 def notice(repo: Repo, recorded: Recorded) -> dict[str, Any]:
