@@ -94,6 +94,9 @@ def ledger_entry(added: "Addition") -> Iterator[Violation]:
                 "have a maintainer add it first."
             )
             yield Violation("unlisted-reviewer", added.path, problem)
+        elif policy.is_persona(entry.author):
+            problem = f"{entry.author} is a persona. A person must answer for a result."
+            yield Violation("unlisted-reviewer", added.path, problem)
         elif policy.signed and not signed_by(record.repo, added.commit, entry.author, policy):
             problem = f"its commit is not signed with a key of {entry.author} in {layout.POLICY}."
             yield Violation("unsigned-entry", added.path, problem)

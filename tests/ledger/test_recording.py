@@ -84,6 +84,14 @@ def test_the_gate_refuses_entries_that_were_written_by_hand(record, road, ids):
     assert "not-append-only" in objection(entry.path, entry.data.replace(b"15000", b"95000"))
 
 
+def test_a_persona_cannot_answer_for_a_result(record, road, git):
+    (road / "sluice.toml").write_text(
+        f'maintainers = ["{USER}"]\nreviewers = ["{USER}"]\npersonas = ["bot@example.org"]\n'
+    )
+    git(road, "commit", "-am", "List a persona")
+    assert "is a persona" in record("--verified", "1", "--author", "bot@example.org", code=1).err
+
+
 def test_where_verdicts_are_signed_so_are_entries(record, road, git, tmp_path):
     key = tmp_path / "key"
     subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key], check=True)

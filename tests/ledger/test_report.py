@@ -74,3 +74,13 @@ def test_evidence_stays_text_in_the_page(record, road, sluice):
     assert "&lt;script&gt;order 7" in page
     assert "<script" not in page
     assert Repo(road).text("for-each-ref") == before
+
+
+def test_a_result_far_above_its_approval_is_pointed_out_beside_the_totals(record, road, sluice):
+    record("--verified", "1600000")
+    head = sluice(road, "ledger", "report").out.partition("\nMeasures\n")[0]
+    assert "over 10 times what was approved: 1." in head
+
+
+def test_a_page_for_a_missing_folder_is_bad_usage(road, sluice):
+    assert "no folder out" in sluice(road, "ledger", "report", "-o", "out/ledger.html", code=2).err

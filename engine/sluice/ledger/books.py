@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sluice.knowledge.project import Project
 from sluice.ledger.claims import is_current, open_claims
-from sluice.ledger.results import Account, accounts
+from sluice.ledger.results import OUTSIZE, Account, accounts, is_outsized
 from sluice.portfolio.folder import opened, project_of, schedule_of
 from sluice.proposals.measure import Kind
 from sluice.proposals.proposal import Proposal
@@ -21,6 +21,9 @@ from sluice_gate.ledger import STAGES, Entry
 from sluice_gate.schedule import Line
 
 STEPS = ("proposed", "approved", *STAGES)
+BY_PERSONA = "approved by a persona"
+REVOKED = "its approval was revoked"
+OUTSIZED = f"a result is over {OUTSIZE} times what was approved"
 
 
 @dataclass(frozen=True)
@@ -105,8 +108,9 @@ def _judged(
     }
     is_left_out = approves and all(each.id != ruling.id for each in counted)
     flags = {
-        "its approval was revoked": not approves,
-        "approved by a persona": approves and not ruling.human,
+        REVOKED: not approves,
+        BY_PERSONA: approves and not ruling.human,
+        OUTSIZED: any(is_outsized(amounts[stage], amounts["approved"]) for stage in STAGES),
         "left out of the approved sum: it conflicts with another, or breaks a limit": is_left_out,
         "its lines have changed since": not is_current(proposal, schedule),
         **{

@@ -1,9 +1,11 @@
 """The ledger's report as a document, for the terminal and for HTML alike."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from sluice.ledger.books import STEPS
+from sluice.ledger.books import BY_PERSONA, OUTSIZED, REVOKED, STEPS
+from sluice.ledger.results import OUTSIZE
 from sluice.report.document import (
     Block,
     Cell,
@@ -27,6 +29,11 @@ _READING = (
     "results over what was approved for the measures that have one. Assumed is the part of "
     "proposed that rests on ranges with no source."
 )
+_DOUBTS = {
+    BY_PERSONA: "Approvals in these totals that a persona gave, and no person",
+    REVOKED: "Measures whose results are in these totals, though their approval was revoked",
+    OUTSIZED: f"Results in these totals that are over {OUTSIZE} times what was approved",
+}
 
 
 def document(report: Part) -> Document:
@@ -37,7 +44,7 @@ def document(report: Part) -> Document:
     sections = [
         Section(
             "Totals",
-            [*left_out, _totals(report["totals"]), Paragraph(_READING, style="aside")],
+            [*left_out, _totals(report["totals"]), *_doubts(projects), *_asides(projects)],
             "totals",
         ),
         Section("Projects", list(_projects(projects)) if len(projects) > 1 else [], "projects"),
@@ -47,6 +54,21 @@ def document(report: Part) -> Document:
     title = projects[0]["title"] if len(projects) == 1 else f"{len(projects):,} projects"
     status = Tag("Incomplete", "bad") if unread else Tag("Claims and results")
     return Document(title, "Savings ledger", status, [each for each in sections if each.blocks])
+
+
+def _doubts(projects: Sequence[Part]) -> Iterator[Block]:
+    """Beside the totals, since their reader may never get to the flags of a measure."""
+    flags = Counter(flag for p in projects for m in p["measures"] for flag in m["flags"])
+    for flag, counted in _DOUBTS.items():
+        if flags[flag]:
+            yield Paragraph(f"{counted}: {flags[flag]:,}.", style="caution")
+
+
+def _asides(projects: Sequence[Part]) -> Iterator[Block]:
+    yield Paragraph(_READING, style="aside")
+    if shared := sum(len(m["dimensions"]) > 1 for p in projects for m in p["measures"]):
+        note = f"Measures under several dimensions, each counted once: {shared:,}."
+        yield Paragraph(note, style="aside")
 
 
 def _steps(part: Part) -> list[Cell]:
@@ -75,7 +97,8 @@ def _projects(projects: Sequence[Part]) -> Iterator[Block]:
             if any(project[kind].values())
         ]
         if rows:
-            yield Section(heading, [Table(("Project", "Currency", *_STEPS, "Realisation"), rows)])
+            table = Table(("Project", "Currency", *_STEPS, "Realisation"), rows)
+            yield Section(heading, [table.without_empty_columns()])
 
 
 def _listing(headers: Sequence[str], rows: list[list[Cell]], projects: int) -> list[Block]:
@@ -97,23 +120,20 @@ def _measures(projects: Sequence[Part]) -> list[Block]:
         if len(projects) == 1 or measure["approved"] or measure["entries"]
     ]
     headers = ("Project", "Id", "Measure", "Kind", "Currency", *_STEPS, "Flags")
-    shared = sum(len(m["dimensions"]) > 1 for project in projects for m in project["measures"])
-    note = Paragraph(
-        f"Measures under several dimensions, each counted once: {shared:,}.", style="aside"
-    )
-    return [*_listing(headers, rows, len(projects)), *([note] if shared else [])]
+    return _listing(headers, rows, len(projects))
 
 
 def _entries(projects: Sequence[Part]) -> list[Block]:
     rows = [
         [
             *(project["folder"], measure["id"][:7], str(entry["date"]), entry["stage"]),
-            *(exact(entry["amount"], 2), entry["currency"], entry["author"], entry["evidence"]),
+            *(exact(entry["amount"], 2), entry["currency"]),
             None if entry["stands"] else Tag("corrected", "caution"),
+            *(entry["evidence"], entry["author"]),
         ]
         for project in projects
         for measure in project["measures"]
         for entry in measure["entries"]
     ]
-    headers = ("Project", "Id", "Date", "Stage", "Amount", "Currency", "Author", "Evidence", "Note")
+    headers = ("Project", "Id", "Date", "Stage", "Amount", "Currency", "Note", "Evidence", "Author")
     return _listing(headers, rows, len(projects))

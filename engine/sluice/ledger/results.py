@@ -7,6 +7,13 @@ from decimal import Decimal
 from okf_tools.git import Repo
 from sluice_gate.ledger import LEDGER, Entry, Stage
 
+OUTSIZE = 10
+"""A result of this many times the approved saving is more often a slip of the keys than true."""
+
+
+def is_outsized(amount: Decimal | None, approved: Decimal | None) -> bool:
+    return bool(amount and approved and abs(amount) > OUTSIZE * approved)
+
 
 @dataclass
 class Account:
@@ -34,7 +41,7 @@ def accounts(repo: Repo, output: str) -> dict[str, Account]:
     files = repo.tree(output, LEDGER)
     entries = (Entry.parse(path, repo.read(file.id) or b"") for path, file in files.items())
     found: dict[str, Account] = defaultdict(Account)
-    for entry in sorted(entries, key=lambda entry: (entry.date, len(entry.corrects))):
+    for entry in sorted(entries, key=lambda entry: (entry.date, entry.stage, len(entry.corrects))):
         found[entry.verdict].entries.append(entry)
     return dict(found)
 

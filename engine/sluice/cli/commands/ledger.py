@@ -108,6 +108,8 @@ def report(
     form = chosen_format(form, as_json, "html" if file else "text")
     if file and (form != "html" or file.suffix.lower() not in (".html", ".htm")):
         raise click.UsageError("-o writes an .html file. Redirect text or JSON with >.")
+    if file and not file.parent.is_dir():
+        raise click.UsageError(f"There is no folder {file.parent}. Make it, or change -o.")
     found = report(bundles_of(folder) if folder else bundles_here())
     if form == "json":
         emit(found)
