@@ -68,7 +68,8 @@ def test_a_pages_examples_run_in_order(page, desk, tmp_path, sluice):
             str(found) for w in shlex.split(line) for found in (here.glob(w) if "*" in w else [w])
         ]
         if words[:2] == ["sluice", "decide"]:  # the id is whichever the user's run gave
-            words[2] = sluice(here, "pending", "--json").json["pending"][0]["id"]
+            words[2] = decided = sluice(here, "pending", "--json").json["pending"][0]["id"]
+        words = [decided if word == "ID" else word for word in words]
         if words[0] == "cd":
             here /= words[1]
         elif words[0] == "sluice":

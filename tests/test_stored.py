@@ -28,7 +28,11 @@ def stored(tmp_path, git):
 def test_a_bundle_of_format_1_opens_whole(stored, sluice):
     assert sluice(stored, "audit", "--recompute", "--json").json["violations"] == []
     assert sluice(stored, "check", "--json").json["findings"] == []
-    assert len(sluice(stored, "pending", "--json").json["pending"]) == 2
+    backlog = sluice(stored, "pending", "--json").json
+    assert [[row["run"] for row in backlog[key]] for key in ("pending", "overtaken")] == [
+        ["r2"],
+        ["r1"],
+    ]
     assert "12,000" in sluice(stored, "ledger", "report").out
     assert sluice(stored, "diff", "r1", "r2", "--json").json["flipped"]
     for run in ("r1", "r2"):

@@ -115,7 +115,7 @@ def parse(data: bytes | None) -> Policy:
         table = msgspec.toml.decode(data.decode("utf-8-sig"))
         require_format(table.get("format", FORMAT), POLICY)
         return msgspec.convert(table, Policy)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise BadInput(f"{POLICY} is not valid: {error}.") from None
 
 

@@ -182,6 +182,14 @@ def test_an_adjustment_moves_the_method_on_similar_lines_a_third_of_the_way(road
     assert (found["asphalt"].learned, found["asphalt"].saving.nominal) == (None, 18000)
 
 
+def test_a_ledger_result_outranks_the_verdict_but_a_mistyped_one_is_bounded(road, sluice):
+    taught = review(road, steeper_slopes="approved")["steeper_slopes"]
+    sluice(
+        road.root, "ledger", "record", taught.id, "--verified", "20000000", "--evidence", "A slip"
+    )
+    assert next_run(road, mandate(rock=ROCK))["rock"].learned.factor == Decimal("1.667")
+
+
 def test_a_revoked_verdict_teaches_nothing_and_leaves_the_package(road):
     taught = review(road, steeper_slopes=("approved_with_adjustment", "8000"))["steeper_slopes"]
     again = reopen(road, taught.id)

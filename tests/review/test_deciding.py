@@ -90,16 +90,17 @@ def test_pending_spans_runs_with_ages_and_drops_nothing(road, monkeypatch):
     road.force("wiki", road.built({"sluice.toml": f'{POLICY}[routing]\n"203" = "{EXPERT}"\n'}))
     with monkeypatch.context() as earlier:
         earlier.setenv("GIT_COMMITTER_DATE", f"{int(time.time()) - 3 * 86_400 - 60} +0000")
-        road.run("r0", 3, likely=20)
+        road.run("r0", 3, likely=20)  # a3 again, with other figures
     road.force("review/r1", road.built({road.path(1): "Spoilt"}, "review/r1"))
-    rows = road.sluice("pending", "--json").json["pending"]
+    backlog = road.sluice("pending", "--json").json
+    assert [(row["run"], row["id"]) for row in backlog["overtaken"]] == [("r1", road.ids[2])]
+    rows = backlog["pending"]
     assert [(row["run"], row["age_days"], row["routing"], bool(row["note"])) for row in rows] == [
         ("r0", 3, "unroutable", False),
-        ("r1", 0, "unroutable", False),
         ("r1", 0, "routed", False),
         ("r1", 0, "unroutable", True),
     ]
-    mine = road.sluice("pending", "--reviewer", ENGINEER).out
+    mine = road.sluice("pending", "r1", "--reviewer", ENGINEER).out
     assert [each in mine for each in road.ids] == [False, True, True]
 
 

@@ -6,6 +6,8 @@ import pytest
 from sluice.review.standing import rulings
 from tests.gate.clones import ENGINEER, EXPERT, PAGE, PERSONA, POLICY, filled
 
+NOTHING = {"pending": [], "decided": [], "overtaken": []}
+
 
 def on_record(clone):
     return rulings(clone.repo, clone.tip(), clone.tip("output"))
@@ -59,7 +61,7 @@ def test_a_pending_verdict_stops_promote_until_it_is_deferred(road):
     road.decide(2, "rejected")
     road.sluice("promote", "r1")
     assert standing(road) == ["approved", "approved", "rejected"]
-    assert road.sluice("pending", "--json").json == {"pending": [], "decided": []}
+    assert road.sluice("pending", "--json").json == NOTHING
 
 
 def test_uncommitted_work_survives_or_stops_everything(road):
@@ -95,7 +97,7 @@ def test_a_prepared_review_passes_a_forge_s_merge_and_squash(road, button):
     road.git("merge", button, "--no-commit", "review/r1")
     road.git("commit", "-m", "Merge the pull request")
     assert standing(road) == ["approved", "approved", "rejected"]
-    assert road.sluice("pending", "--json").json == {"pending": [], "decided": []}
+    assert road.sluice("pending", "--json").json == NOTHING
     assert road.sluice("promote", "r1", "--json").json["commit"] is None
 
 

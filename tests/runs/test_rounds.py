@@ -5,7 +5,8 @@ import json
 import pytest
 
 from sluice.feedback import give
-from sluice.review.deciding import decide
+from sluice.review.deciding import decide, reopen
+from sluice.review.pending import pending
 from sluice.review.promoting import promote
 from sluice.runs.recompute import recompute
 from sluice.runs.run import Options, run
@@ -77,6 +78,19 @@ def test_a_report_has_settled_after_three_rounds_of_which_the_last_kept_most(tmp
     assert "did not come after" in sluice(school.root, "eval", "rounds", "r2", "r1", code=1).out
 
 
+def test_a_later_run_overtakes_the_drafts_that_it_repeats_or_corrects_but_not_a_reopened_one(road):
+    first = ids(run(road, Options()))
+    decide(road, first["price-5"], "approved", "Sound.")
+    promote(road, "r1", defer=True)
+    reopen(road, first["price-5"])
+    give(road, "correction", EXPERT, "Less.", lines=["1"], percent=[4])
+    second = ids(run(road, Options()))
+    backlog = pending(road)
+    assert {row.id for row in backlog.pending} == {first["price-5"], second["steeper-slopes"]}
+    assert [row.id for row in backlog.overtaken] == [first["steeper-slopes"]]
+    assert len(pending(road, "r1").pending) == 2
+
+
 def forge(repo, path, edit):
     stored = json.loads(repo.read(f"output:{path}"))
     edit(stored)
@@ -100,6 +114,9 @@ def test_a_recorded_proposal_is_derived_again_and_a_hand_written_one_is_found_ou
         assert recompute(road, forged, "r1", slopes).status == "different"
     unpinned = forge(road, "runs/r1/run.json", lambda record: record.update(wiki="wiki"))
     assert "not a commit" in recompute(road, unpinned, "r1", slopes).detail
+    aside = road.commit(road.write_tree(road.tip("wiki"), {}), [road.tip("wiki")], "On no branch")
+    elsewhere = forge(road, "runs/r1/run.json", lambda record: record.update(wiki=aside))
+    assert "never part of wiki" in recompute(road, elsewhere, "r1", slopes).detail
 
 
 def test_a_run_of_an_older_calculation_is_reported_as_such(road, monkeypatch):

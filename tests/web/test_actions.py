@@ -153,8 +153,7 @@ def test_a_verdict_on_the_record_can_be_reopened(second_round, serve, tmp_path):
     assert b"Save the verdict" in page.ask("GET", page.post(f"{here}/reopening")["go"]).body
 
 
-def test_a_draft_that_the_backlog_leaves_out_invites_no_verdict(second_round, serve, monkeypatch):
-    monkeypatch.setattr("sluice.report.today.pending", lambda repo: pending(repo, "r2"))
+def test_an_overtaken_draft_invites_no_verdict(second_round, serve):
     old, here = serve(second_round, "r1"), f"/proposals/{second_round.proposal('culvert').id}"
     assert "No longer open in this run 2" in Page(old.get().body.decode()).text
     sheet = Page(old.get(here).body.decode()).text

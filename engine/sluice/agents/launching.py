@@ -77,9 +77,9 @@ def _done_before(repo: Repo, options: Options, setup: Setup) -> Recorded | None:
     inputs = {"wiki": branch_tip(repo, WIKI), "proposer": setup.name}
     if not (done := already_recorded(repo, options.run_id, inputs)):
         if (options.run_id or "").casefold() in map(str.casefold, store.run_ids(repo)):
-            raise BadInput(f"There is a run {options.run_id} already. Give a new --run-id.")
+            raise BadInput(f"There is a run {options.run_id} already. Give a new run id.")
         return None
     played = {role: name for role, name in done.run.record.models.items() if role != "embedding"}
     if played != setup.models:
-        raise BadInput(f"Run {options.run_id} exists, with other models. Give a new --run-id.")
+        raise BadInput(f"Run {options.run_id} exists, with other models. Give a new run id.")
     return done if setup.explore else None

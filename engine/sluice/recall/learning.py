@@ -13,6 +13,9 @@ from sluice_gate.verdict import APPROVALS
 PRIOR_WEIGHT = 2
 """The method's own range counts as this many results, so one moves it a third of the way."""
 
+MOST_RATIO = Decimal(3)
+"""So that one mistyped ledger entry cannot blow a range up."""
+
 
 def lesson(
     precedents: Iterable[Precedent], method: Method, lines: Sequence[Line]
@@ -38,8 +41,5 @@ def _ratio(earlier: Precedent) -> Decimal | None:
     assert proposal.saving
     results = (earlier.realised, verdict.adjusted_saving, proposal.saving.nominal)
     result = next(result for result in results if result is not None)
-    return (
-        max(result, Decimal(0))
-        / proposal.saving.nominal
-        * (proposal.learned.factor if proposal.learned else 1)
-    )
+    ratio = min(max(result / proposal.saving.nominal, Decimal(0)), MOST_RATIO)
+    return ratio * (proposal.learned.factor if proposal.learned else 1)

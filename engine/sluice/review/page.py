@@ -141,7 +141,7 @@ def _link(text: str, path: str) -> str:
 def _requirements(proposal: Proposal) -> Iterator[str]:
     cited: list[Citation] = [*filter(None, [proposal.requirement]), *proposal.further_requirements]
     if cited:
-        yield "## What governs it"
+        yield "## The clause to check it against"
     for clause in cited:
         yield _link(f"{clause.ref} {clause.title}".strip() or clause.path, clause.path) + " says:"
         yield f"> {escape(clause.quote)}"

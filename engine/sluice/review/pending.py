@@ -8,6 +8,7 @@ from typing import Literal
 from okf_tools.errors import BadInput
 from okf_tools.git import Repo
 from sluice.review.desk import Desk, Draft
+from sluice.review.overtaking import LaterRuns
 from sluice.review.views import said
 from sluice_gate.policy import Policy
 from sluice_gate.record import Held
@@ -49,24 +50,33 @@ class Backlog:
     """Oldest first. A draft that cannot be read is here too, with a note."""
     decided: list[Waiting]
     """Waiting only for `promote`."""
+    overtaken: list[Waiting]
+    """Pending too, but a later run has taken up their measures."""
 
 
 def pending(repo: Repo, run: str = "", reviewer: str | None = None) -> Backlog:
-    """With `reviewer`, only drafts that are plainly someone else's are left out."""
+    """With `reviewer`, only drafts that are plainly someone else's are left out.
+
+    With `run`, its drafts are listed even where a later run has overtaken them.
+    """
     desk = Desk(repo)
     if reviewer and not desk.policy.may_review(address(reviewer)):
         raise BadInput(f"{reviewer} is not a reviewer. Listed: {', '.join(desk.policy.reviewers)}.")
     if run and not desk.reviews(run, merged=True):
         raise BadInput(f"There is no review of {run!r}. `sluice pending` lists them all.")
+    drafts = list(desk.open_drafts(run))
+    later = LaterRuns(desk, drafts)
+    passed = {draft.blob for draft in drafts if not run and later.overtake(draft)}
     rows = [
         row
-        for row in (_waiting(desk, draft) for draft in desk.open_drafts(run))
+        for row in (_waiting(desk, draft) for draft in drafts)
         if not reviewer or row.routing != "routed" or address(reviewer) in row.reviewers
     ]
     rows.sort(key=lambda row: (-row.age_days, row.branch, -(row.nominal or 0)))
     return Backlog(
-        [row for row in rows if row.decision == "pending"],
+        [row for row in rows if row.decision == "pending" and row.blob not in passed],
         [row for row in rows if row.decision != "pending"],
+        [row for row in rows if row.blob in passed],
     )
 
 

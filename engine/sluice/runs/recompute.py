@@ -23,7 +23,7 @@ from sluice.runs.artefacts import Record
 from sluice.runs.bench import Bench
 from sluice.runs.planning import price_brief, stated_approaches
 from sluice.validator import CALCULATION
-from sluice_gate.layout import proposal_path, run_path
+from sluice_gate.layout import WIKI, known_tips, proposal_path, run_path
 
 _COMPARED = ("id", "lines", "changes", "saving", "economics", "digest", "outcome", "kind")
 
@@ -56,6 +56,8 @@ def _bench(repo: Repo, wiki_commit: str, output: str) -> Bench:
     for commit in (wiki_commit, output):
         if repo.resolve(commit) != commit:
             raise BadInput(f"it pins {commit}, which is not a commit of this repository")
+    if not any(repo.is_ancestor(wiki_commit, tip) for tip in known_tips(repo, WIKI)):
+        raise BadInput(f"it pins {wiki_commit}, which was never part of {WIKI}")
     wiki = Wiki(repo, wiki_commit)
     return Bench(wiki, recall(repo, wiki, output, None)[0], "")
 

@@ -42,7 +42,7 @@ def already_recorded(
         return None
     run = store.load(repo, run_id, output)
     if other := [key for key, value in inputs.items() if getattr(run.record, key) != value]:
-        raise BadInput(f"Run {run_id} exists, with another {other[0]}. Give a new --run-id.")
+        raise BadInput(f"Run {run_id} exists, with another {other[0]}. Give a new run id.")
     added = repo.text("log", "--format=%H", output, "--", run_path(run_id)).split()[-1]
     judged = rulings(repo, branch_tip(repo, WIKI), output).history
     decided = {ruling.id for ruling in judged if ruling.run == run_id}
@@ -59,7 +59,7 @@ def record(repo: Repo, run: Run) -> Recorded:
         taken = repo.text("ls-tree", "--name-only", output, "runs/").casefold().split()
         run = replace(run, record=run.record.replace(run=run.id or _new_id(repo, run, taken)))
         if f"runs/{run.id}".casefold() in taken:
-            raise BadInput(f"There is a run {run.id} already. Give a new --run-id.")
+            raise BadInput(f"There is a run {run.id} already. Give a new run id.")
         commit = repo.append(OUTPUT, f"Record run {run.id}", _files(repo, run))
         return _open(repo, run, commit)
 

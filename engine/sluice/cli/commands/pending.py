@@ -14,6 +14,7 @@ def command(run: str, reviewer: str | None, as_json: bool) -> None:
     Example:
       sluice pending --reviewer earthworks@example.org
     """
+    from collections import Counter
     from dataclasses import asdict
 
     from okf_tools.git import Repo
@@ -42,6 +43,7 @@ def command(run: str, reviewer: str | None, as_json: bool) -> None:
     for row in (*backlog.pending, *backlog.decided):
         if row.note:
             say(f"{row.id} in {row.review}: {row.note}")
-    for review in dict.fromkeys(row.review for row in backlog.decided):
-        count = sum(row.review == review for row in backlog.decided)
+    for old, count in Counter(row.run for row in backlog.overtaken).items():
+        say(f"A later run has overtaken {count} drafts of {old}. To see them: sluice pending {old}")
+    for review, count in Counter(row.review for row in backlog.decided).items():
         say(f"{count} decided and not yet promoted: sluice promote {review}")
