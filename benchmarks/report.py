@@ -90,6 +90,9 @@ def _page(repo: Repo) -> Iterator[Figure]:
             following.append(ask(here))
         yield Figure("Page: saving a verdict", median(saving), "ms", _PAGE)
         yield Figure("Page: the first after a verdict", median(following), "ms", _PAGE)
+        link = {"requirement": "100.03", "text": "It governs.", "reviewer": repo.identity()}
+        giving = median(ask("/feedback/link", {**link, "lines": line}) for line in range(1, 8))
+        yield Figure("Page: saving feedback", giving, "ms", _PAGE)
     finally:
         server.stop()
         thread.join()

@@ -11,7 +11,7 @@ from okf_tools import frontmatter, indexes
 from okf_tools.bundle import Snapshot
 from okf_tools.concepts import Concept
 from okf_tools.errors import BadInput
-from okf_tools.git import Edits, Repo
+from okf_tools.git import Repo
 from sluice.knowledge.feedback import Feedback
 from sluice.knowledge.methods import Method
 from sluice.knowledge.wiki import Wiki
@@ -19,7 +19,9 @@ from sluice.proposals.ranges import corrected
 from sluice.runs import store
 from sluice.runs.artefacts import Coverage, Run
 from sluice.runs.planning import stated_approaches
+from sluice_gate.hooks import staged
 from sluice_gate.layout import FORMAT, OUTPUT, VERDICTS, WIKI, branch_tip, run_path
+from sluice_gate.violations import refuse
 
 
 def give(repo: Repo, kind: str, author: str, text: str, **fields: object) -> str:
@@ -51,16 +53,16 @@ def _add(repo: Repo, data: bytes, where: str) -> str:
     else:
         data = _aimed(page, data, wiki, repo)
     with repo.lock:
-        bundle = Snapshot.at(repo, branch_tip(repo, WIKI))
+        bundle = Snapshot.at(repo, tip := branch_tip(repo, WIKI))
         path = _free_path(page, bundle)
-        edits: Edits = {path: data}
+        edits = {path: data, **indexes.refreshed(bundle, {path: data}, unindexed=[VERDICTS])}
+        # The check of a hand edit. Passing it here spares the hook a second run of the gate.
+        refuse(staged.on_wiki(repo, repo.write_tree(tip, edits), [tip]), "nothing was saved.")
         kind = page.text("kind") or "method"
         message = (
             f"Add {kind}: {' '.join(page.title.split())[:60]}\n\nGiven-by: {page.text('author')}"
         )
-        repo.append(
-            WIKI, message, {**edits, **indexes.refreshed(bundle, edits, unindexed=[VERDICTS])}
-        )
+        repo.append(WIKI, message, edits)
     return path
 
 

@@ -170,3 +170,13 @@ def test_feedback_that_could_change_nothing_is_refused(road, give, meta, words):
     tip = road.tip("wiki")
     assert words in give(road, code=2, **meta)
     assert road.tip("wiki") == tip
+
+
+def test_feedback_passes_the_gate_even_where_no_hook_is_installed(road, give, git):
+    policy = road.root / "sluice.toml"
+    policy.write_text(policy.read_text() + '\n[check]\nbroken-link = "error"\n')
+    git(road.root, "commit", "-am", "Allow no broken link")
+    git(road.root, "config", "core.hooksPath", "none")
+    tip = road.tip("wiki")
+    assert "broken-link" in give(road, kind="context", body="See [the log](log-2.md).", code=1)
+    assert road.tip("wiki") == tip

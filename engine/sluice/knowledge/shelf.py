@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import groupby
 
 from okf_tools.bundle import Bundle, Snapshot
@@ -14,7 +14,20 @@ from sluice.knowledge.requirements import Requirement
 from sluice.knowledge.rules import Rule, rules_of
 
 # A server or an audit reads one commit after another, and they share nearly every page.
-_parsed = lru_cache(maxsize=4096)(Concept.parse)
+_parsed: dict[tuple[str, str], Concept] = {}
+_MOST_PARSED = 8192
+
+
+def _pages(bundle: Snapshot) -> list[Concept]:
+    keys = [(path, oid) for path, oid in bundle.ids.items() if is_concept_path(path)]
+    pages = {key: page for key in keys if (page := _parsed.get(key))}
+    new = [key for key in keys if key not in pages]
+    paths = [path for path, _ in new]
+    pages.update(zip(new, map(Concept.parse, paths, bundle.read_many(paths)), strict=True))
+    if len(_parsed) > _MOST_PARSED:
+        _parsed.clear()
+    _parsed.update(pages)
+    return [pages[key] for key in keys]
 
 
 class Shelf:
@@ -34,8 +47,7 @@ class Shelf:
     @cached_property
     def _by_type(self) -> dict[str, list[Concept]]:
         by_type = defaultdict(list)
-        paths = list(filter(is_concept_path, self.bundle.paths))
-        for concept in map(_parsed, paths, self.bundle.read_many(paths)):
+        for concept in _pages(self.bundle):
             if concept.text("status").lower() != "deprecated":
                 by_type[concept.type.lower()].append(
                     replace(concept, path=self.prefix + concept.path)
