@@ -86,7 +86,8 @@ def audit_cost(folder: Path, promotions: int) -> Iterator[Figure]:
     tip, user = repo.tip("wiki"), repo.identity()
     stamp = [{"by": f"human:{user}", "at": "2026-01-01T00:00:00Z"}]
     for n, row in enumerate(pending(repo).pending):
-        names = ("run.json", "coverage.json", "package.json", f"proposals/{row.id}.json")
+        own = f"proposals/{row.id}.json", f"drafts/{row.id}.md"
+        names = ("run.json", "coverage.json", "package.json", *own)
         files = {f"runs/s{n}/{name}": repo.read(f"{real}:runs/{row.run}/{name}") for name in names}
         output = repo.commit(repo.write_tree(output, files), [output], "Record")
         draft = Verdict.parse(row.path, repo.read(row.blob))

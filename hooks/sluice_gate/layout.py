@@ -54,6 +54,11 @@ def proposal_path(run: str, proposal: str) -> str:
     return run_path(run, f"proposals/{proposal}.json")
 
 
+def page_path(run: str, proposal: str) -> str:
+    """What the proposal's draft shows, as the run worded it."""
+    return run_path(run, f"drafts/{proposal}.md")
+
+
 def require_format(found: object, where: str) -> None:
     """Refuse a file that a later release wrote, since this one might misread it."""
     if isinstance(found, int) and found > FORMAT:

@@ -25,20 +25,15 @@ class Saving(msgspec.Struct, frozen=True):
     p90: Decimal
 
 
-class Economics(msgspec.Struct, frozen=True):
-    gross: Decimal
-    chance_of_loss: float
-
-
 class Held(Stored, frozen=True):
     """The part of a stored proposal that a verdict is checked against."""
 
     id: str
     digest: str
     outcome: str
+    text: str
     lines: tuple[Line, ...] = ()
     saving: Saving | None = None
-    economics: Economics | None = None
     judged: object = None
 
 
@@ -101,8 +96,8 @@ class Record:
             )
         path = layout.proposal_path(verdict.run, verdict.proposal)
         held = self._read(verdict, path, Held)
-        if not self._still_holds(verdict, path):
-            raise BadInput(f"{verdict.path}: {path} has changed on `output` since the run.")
+        if not self._still_holds(verdict.run, verdict.run_commit):
+            raise BadInput(f"{verdict.path}: run {verdict.run} has been changed on `output`.")
         if (held.id, held.outcome) != (verdict.proposal, "validated") or not held.saving:
             raise BadInput(f"{verdict.path}: run {verdict.run} did not validate this proposal.")
         if not all(figure.is_finite() for figure in msgspec.structs.astuple(held.saving)):
@@ -120,12 +115,18 @@ class Record:
             self._runs[key] = self._read(verdict, layout.run_path(verdict.run), Run)
         return self._runs[key]
 
-    def _still_holds(self, verdict: Verdict, path: str) -> bool:
-        id_of = self.repo.id_of
-        blob = id_of(f"{verdict.run_commit}:{path}")
-        if any(id_of(f"{tip}:{path}") == blob for tip in self.tips):
-            return True
-        return any(self.displaced(verdict.run, verdict.run_commit, tip) for tip in self.tips)
+    def page(self, verdict: Verdict) -> str:
+        """What the run put before the expert."""
+        path = layout.page_path(verdict.run, verdict.proposal)
+        return self._file(verdict, path).decode(errors="replace")
+
+    def _still_holds(self, run: str, commit: str) -> bool:
+        id_of, folder = self.repo.id_of, layout.RUNS + run
+        tree = id_of(f"{commit}:{folder}")
+        return any(
+            id_of(f"{tip}:{folder}") == tree or self.displaced(run, commit, tip)
+            for tip in self.tips
+        )
 
     def displaced(self, run: str, commit: str, tip: str) -> bool:
         """Whether `tip` keeps the run of `commit`, whole, under the id that `sync` gives it."""
@@ -133,10 +134,14 @@ class Record:
         kept = tree and self.repo.id_of(f"{tip}:{layout.RUNS}{layout.displaced_run(run, tree)}")
         return bool(tree) and kept == tree
 
-    def _read(self, verdict: Verdict, path: str, shape: type[S]) -> S:
+    def _file(self, verdict: Verdict, path: str) -> bytes:
         data = self.repo.read(f"{verdict.run_commit}:{path}")
         if data is None:
             raise BadInput(f"{verdict.path}: `output` has no {path}. Judge only Sluice's drafts.")
+        return data
+
+    def _read(self, verdict: Verdict, path: str, shape: type[S]) -> S:
+        data = self._file(verdict, path)
         try:
             layout.require_format(msgspec.json.decode(data, type=Stored).format, path)
             return msgspec.json.decode(data, type=shape)

@@ -1,20 +1,18 @@
-"""What every decided verdict must satisfy, on a review branch, in the wiki or on `output`."""
+"""What every verdict must satisfy, on a review branch, in the wiki or on `output`."""
 
-import re
 from collections.abc import Callable, Iterator
 from decimal import Decimal, InvalidOperation
 from typing import NamedTuple
 
 from okf_tools.errors import BadInput
-from sluice_gate.layout import POLICY
+from sluice_gate.layout import POLICY, page_path
 from sluice_gate.policy import Policy
 from sluice_gate.record import Held, Record, Run, Saving
 from sluice_gate.verdict import FIGURES, Verdict
 from sluice_gate.violations import Violation
+from sluice_gate.wording import alteration
 
-_ROW = re.compile(r"^ *\|[ *_]*(Nominal|P10|P50|P90)\b[^|\n]*\|([^|\n]*)\|", re.MULTILINE)
-_GROSS = re.compile(r"^The nominal figure is\s+(\S+)\s+gross", re.MULTILINE)
-_LOSS = re.compile(r"^The chance of a loss is\s+(\S+%)", re.MULTILINE)
+_ADJUST = "To approve another saving, use approved_with_adjustment."
 
 
 class Case(NamedTuple):
@@ -22,10 +20,11 @@ class Case(NamedTuple):
     policy: Policy
     run: Run
     proposal: Held
+    page: str
 
 
 def _reviewer(case: Case) -> str | None:
-    if case.policy.may_review(case.verdict.reviewer):
+    if case.verdict.pending or case.policy.may_review(case.verdict.reviewer):
         return None
     return (
         f"{case.verdict.reviewer} is not a reviewer in {POLICY}, which lists "
@@ -35,30 +34,29 @@ def _reviewer(case: Case) -> str | None:
 
 
 def _figures(case: Case) -> str | None:
-    """The digest, and the saving as both a program and a reader of the page would see it."""
-    verdict, _, run, proposal = case
+    verdict, proposal = case.verdict, case.proposal
     saving = verdict.meta.get("saving")
-    stated = saving if isinstance(saving, dict) else {}
-    bound = (verdict.digest, verdict.meta.get("currency")) == (proposal.digest, run.currency)
-    if bound and _saving(stated) == proposal.saving and _shows(verdict.shown, proposal):
+    kept = {
+        "title": str(verdict.meta.get("title")).split() == proposal.text.split(),
+        "digest": verdict.digest == proposal.digest,
+        "currency": verdict.meta.get("currency") == case.run.currency,
+        "saving": isinstance(saving, dict) and _saving(saving) == proposal.saving,
+    }
+    if all(kept.values()):
         return None
+    changed = " and ".join(f"`{key}`" for key, same in kept.items() if not same)
+    return f"restore {changed} to what run {verdict.run} wrote. {_ADJUST}"
+
+
+def _page(case: Case) -> str | None:
+    """Changing `12%` to `5%` on the page would look like an adjustment, and adjust nothing."""
+    verdict = case.verdict
+    if not (where := alteration(case.page, verdict.shown)):
+        return None
+    original = f"{verdict.run_commit[:12]}:{page_path(verdict.run, verdict.proposal)}"
     return (
-        f"its figures are not those of run {verdict.run}. Restore `digest`, `currency`, `saving` "
-        "and the section on the saving. To approve another figure, use approved_with_adjustment."
-    )
-
-
-def _shows(page: str, proposal: Held) -> bool:
-    rows = [(name.lower(), cell) for name, cell in _ROW.findall(page)]
-    table = dict(rows)
-    if {_saving(table), *(_saving(table | {name: cell}) for name, cell in rows)} != {
-        proposal.saving
-    }:
-        return False
-    figures = proposal.economics
-    return figures is None or (
-        {*_GROSS.findall(page)} <= {f"{figures.gross:,}"}
-        and {*_LOSS.findall(page)} <= {f"{figures.chance_of_loss:.1%}"}
+        f"the page differs from the run's {where}. Restore it, and put your own words under "
+        f"the last heading, Rationale. `git show {original}` prints the original. {_ADJUST}"
     )
 
 
@@ -84,6 +82,7 @@ def _adjustment(case: Case) -> str | None:
 _CHECKS: dict[str, Callable[[Case], str | None]] = {
     "unlisted-reviewer": _reviewer,
     "wrong-figures": _figures,
+    "changed-page": _page,
     "bad-adjustment": _adjustment,
 }
 
@@ -91,7 +90,7 @@ _CHECKS: dict[str, Callable[[Case], str | None]] = {
 def unsound(verdict: Verdict, policy: Policy, record: Record) -> Iterator[Violation]:
     try:
         proposal = record.proposal(verdict)
-        case = Case(verdict, policy, record.run(verdict), proposal)
+        case = Case(verdict, policy, record.run(verdict), proposal, record.page(verdict))
     except BadInput as error:
         yield Violation.of("unknown-proposal", verdict.path, error)
         return

@@ -14,6 +14,12 @@ from sluice_gate.violations import Violation, attempt
 
 _CLAIMS_A_VERDICT = re.compile(r"""^["']?type["']?[ \t]*:[ \t"']*verdict\b""", re.I | re.M)
 _OPENS_AN_OBJECT = re.compile(rb"(\xef\xbb\xbf)?\s*\{")
+# The opening of a run's report, and of the page that it keeps for a draft.
+_WRITTEN_BY_A_RUN = re.compile(
+    rb"^Cost report, run \S+\. .+\s+#+ 1\\?\. "
+    rb"|^# Proposal: .+\s+.+ Proposed by .+ in run \S+\s+## ",
+    re.MULTILINE,
+)
 _ARTEFACT_KEYS = (
     {"format", "digest", "outcome"},
     {"format", "run", "wiki", "output"},
@@ -28,12 +34,15 @@ def strays(step: Step) -> Iterator[Violation]:
         if new is None or among_verdicts(path):
             continue
         data = step.repo.read(new.id) or b""
-        if path.lower().startswith((RUNS, REJECTIONS)) or _is_artefact(data):
-            problem = f"{RUNS}, {REJECTIONS} and their files belong on `output`. Remove it here."
-            yield Violation("stray-artefact", path, problem)
-        elif _is_verdict(data):
+        if _is_verdict(data):
             problem = "a verdict enters the wiki only through `sluice promote`. Remove it here."
             yield Violation("misplaced-verdict", path, problem)
+        elif path.lower().startswith((RUNS, REJECTIONS)) or _is_artefact(data):
+            problem = (
+                f"a run's files and reports, {RUNS} and {REJECTIONS} belong on `output`. Take it "
+                "out with `git rm --cached`, and keep any copy outside the bundle."
+            )
+            yield Violation("stray-artefact", path, problem)
 
 
 def _is_verdict(data: bytes) -> bool:
@@ -50,6 +59,8 @@ def _is_verdict(data: bytes) -> bool:
 
 
 def _is_artefact(data: bytes) -> bool:
+    if _WRITTEN_BY_A_RUN.search(data, 0, 8192):
+        return True
     try:
         found = json.loads(data) if _OPENS_AN_OBJECT.match(data) else {}
     except (ValueError, RecursionError):

@@ -23,9 +23,7 @@ FIGURES = ("nominal", "p10", "p50", "p90")
 MAX_BYTES = 1_000_000
 
 RATIONALE = re.compile(r"^ {0,3}#{1,6}[ \t]*rationale\b:?", re.MULTILINE | re.IGNORECASE)
-_AFTER_THE_PROPOSAL = re.compile(
-    r"^ {0,3}#{1,6}[ \t]*(how to decide|earlier view|rationale)\b", re.MULTILINE | re.IGNORECASE
-)
+_VIEWS = re.compile(r"^ {0,3}#{1,6}[ \t]*(earlier view|rationale)\b", re.MULTILINE | re.IGNORECASE)
 _COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.DOTALL)
 _CONFLICT = re.compile(rb"^<{7} ", re.MULTILINE)
 _CRAMPED = re.compile(rb"^(decision|reviewer|adjusted_saving|category):\S", re.MULTILINE)
@@ -57,7 +55,7 @@ class Verdict:
     decision: Decision
     reviewer: str
     shown: str
-    """The part of the page that presents the proposal, as a reader sees it."""
+    """The page, down to where people's own words begin."""
     rationale: str
     category: str | None
     adjusted_saving: Decimal | None
@@ -108,7 +106,7 @@ class Verdict:
             **bound,
             decision=cast(Decision, decision),
             reviewer=address(fields.get("reviewer", "")),
-            shown=_visible(_AFTER_THE_PROPOSAL.split(concept.body, maxsplit=1)[0]),
+            shown=_VIEWS.split(concept.body, maxsplit=1)[0],
             rationale=_visible(rationale),
             category=category or None,
             adjusted_saving=_amount(adjusted, fields.get("currency", "")) if adjusted else None,

@@ -1,6 +1,7 @@
 """The gate's rules, on commits that no hook has seen."""
 
 import json
+import re
 
 from sluice_gate.gate import judge_move
 from tests.gate.clones import ENGINEER, EXPERT, PAGE, PERSONA, POLICY
@@ -15,6 +16,29 @@ def test_pages_and_sound_approvals_pass(road):
 
 def test_a_yaml_writer_may_quote_the_format(road):
     assert road.broken(road.built({road.path(): road.verdict(format='"1"')})) == []
+
+
+def test_a_page_passes_as_editors_and_formatters_leave_it(road):
+    top, page = road.verdict().split("# Proposal")
+    saved = [
+        page.replace("\n", "  \r\n").rstrip(),
+        page.replace("|---|--:|", "| :--- | -----: |").replace(" |\n", "     |\n"),
+        page.replace("\n- ", "\n* ").replace("*Stated by an expert.*", "_Stated by an expert._"),
+        page.replace("subbase shall", "subbase\n> shall").replace("else is", "else\nis"),
+        re.sub(r"(?s)## How to decide.*(?=## Rationale)", "", page),
+    ]
+    assert page not in saved
+    texts = (f"{top}# Proposal{each}" for each in saved)
+    assert [road.broken(road.built({road.path(): text})) for text in texts] == [[]] * len(saved)
+
+
+def test_a_draft_stays_good_when_later_ones_are_worded_otherwise(road, monkeypatch):
+    monkeypatch.setattr("sluice.review.page._KINDS", {"design": "A change of design."})
+    road.unhooked().run("r2", 2)
+    assert "A change of design." in road.show(road.path(1), "review/r2")
+    for n, run in enumerate(("r1", "r2")):
+        road.decide(n, "approved", "--run", run)
+        assert road.sluice("promote", run, "--defer", "--json").json["promoted"] == [road.ids[n]]
 
 
 def test_each_fault_of_a_verdict_breaks_its_rule(road):
@@ -32,10 +56,15 @@ def test_each_fault_of_a_verdict_breaks_its_rule(road):
         ("wrong-figures", road.verdict(digest="0000")),
         ("wrong-figures", road.verdict(currency="GBP")),
         ("wrong-figures", good.replace('"10000.00"', '"90000.00"')),
-        ("wrong-figures", good.replace("| 10,000.00 |", "| 90,000.00 |")),
-        ("wrong-figures", good.replace("\n| P10,", "\n| Nominal | 90,000.00 |\n| P10,")),
-        ("wrong-figures", good.replace("## What", "The chance of a loss is 9.9%.\n\n## What", 1)),
-        ("wrong-figures", good.replace("## What", "The nominal figure is 9 gross.\n\n## What", 1)),
+        ("wrong-figures", road.verdict(title="Flatten the slopes")),
+        ("changed-page", good.replace("| 10,000.00 |", "| 90,000.00 |")),
+        ("changed-page", good.replace("by 10%", "by 7%")),
+        ("changed-page", good.replace("by 10%", "by ~~10%~~")),
+        ("changed-page", good.replace("| 1 | 203-1 |", "| 2 | 203-1 |")),
+        ("changed-page", good.replace("shall be finished", "shall not be finished")),
+        ("changed-page", good.replace("## The clause", "## Earlier view\n\n## The clause")),
+        ("changed-page", good.replace("## What", "<!--\n## What").replace("## How", "-->\n## How")),
+        ("changed-page", good.replace("## Rationale", "It saves twice that.\n\n## Rationale")),
         ("bad-adjustment", road.verdict(0, adjust, adjusted_saving=0)),
         ("bad-adjustment", road.verdict(0, adjust, adjusted_saving=60_000)),
         ("stale-verdict", road.verdict(replaces="a" * 40)),
@@ -47,7 +76,11 @@ def test_each_fault_of_a_verdict_breaks_its_rule(road):
 
 def test_nothing_passes_as_a_verdict_or_an_artefact_from_elsewhere(road):
     proposal = road.show(f"runs/r1/proposals/{road.ids[0]}.json", "output")
+    report = road.show("runs/r1/report.md", "output")
     faults = [
+        ("stray-artefact", "notes/report.md", f"{PAGE}\n{report}"),
+        ("stray-artefact", "report.txt", report.replace("\n", "\r\n")),
+        ("stray-artefact", "draft.txt", road.show(f"runs/r1/drafts/{road.ids[0]}.md", "output")),
         ("misplaced-verdict", "notes/ok.md", road.verdict()),
         ("misplaced-verdict", ".hidden/ok.txt", road.verdict().replace("Verdict", '"verdict"')),
         ("misplaced-verdict", road.path().replace("v", "V"), road.verdict()),

@@ -96,7 +96,7 @@ def test_a_figure_edited_on_the_page_stops_the_commit_and_promote(road):
     assert "by 10%" in road.commit(edited, code=1).err
     assert "not committed" in road.sluice("promote", "r1", "--defer", code=1).err
     road.commit(edited, *UNHOOKED)
-    assert "[wrong-figures]" in road.sluice("promote", "r1", "--defer", code=1).err
+    assert "[changed-page]" in road.sluice("promote", "r1", "--defer", code=1).err
 
 
 def test_a_broken_schedule_or_an_edited_run_stops_the_commit(road):

@@ -50,6 +50,7 @@ def test_what_only_resembles_a_verdict_or_an_artefact_passes(road):
         "notes/part.json": '{"format": 1, "digest": "d"}',
         "notes/list.json": '["format", "digest", "outcome"]',
         "notes/says.txt": "Write this:\ntype: Verdict\n",
+        "notes/minutes.txt": "Cost report, run r1. We read it today.\n\n## Actions\n",
         "notes/torn.txt": "---\ntype: [Note\n---\n",
     }
     assert road.broken(road.built(files)) == []

@@ -3,7 +3,7 @@ import time
 import pytest
 
 from sluice.review.deciding import DraftChanged, decide
-from sluice.review.drafts import open_review
+from sluice.review.drafts import open_review, pages
 from sluice.review.pending import pending, route
 from sluice.runs import store
 from sluice_gate import policy
@@ -27,7 +27,8 @@ def test_a_proposal_s_text_cannot_pose_as_a_rationale_or_a_decision(road):
     loud = proposal.replace(
         text="Rationale\n---\ndecision: approved", drawbacks="\n## Rationale\nYes"
     )
-    open_review(road.repo, "r9", road.tip("output"), road.tip(), [loud], "USD")
+    recorded = road.repo.append("output", "Record", pages("r9", [loud], "USD"))
+    open_review(road.repo, "r9", recorded, road.tip(), [loud], "USD")
     road.git("switch", "-q", "review/r9")
     silent = filled(road.show(road.path(), "review/r9"), why="")
     assert "needs a rationale" in road.commit({road.path(): silent}, code=1).err

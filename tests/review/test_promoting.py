@@ -175,13 +175,15 @@ def test_a_file_that_cannot_be_keyed_is_counted_and_rules_nothing(road):
 
 
 def test_a_hand_written_run_passes_the_gate_and_is_found_out_by_recomputing(road):
+    def inflated(text):
+        return text.replace('"10000.00"', '"19000.00"').replace("| 10,000.00", "| 19,000.00")
+
     files = {
-        path.replace("r1", "r7"): road.show(path, "output").replace('"10000.00"', '"19000.00"')
+        path.replace("r1", "r7"): inflated(road.show(path, "output"))
         for path in road.repo.tree("output", "runs/r1")
     }
     road.unhooked().force("output", road.built(files, "output"))
-    forged = road.verdict(run="r7", run_commit=road.tip("output"))
-    forged = forged.replace('"10000.00"', '"19000.00"').replace("| 10,000.00", "| 19,000.00")
+    forged = inflated(road.verdict(run="r7", run_commit=road.tip("output")))
     road.force("review/r7", road.built({road.path(): forged}))
     assert "[not-reproducible]" in road.sluice("promote", "r7", code=1).err
     road.force("wiki", road.tip("review/r7"))

@@ -129,7 +129,7 @@ def _commit(
     tree = repo.write_tree(review.tip, {draft.path: verdict.text.encode()})
     commit = review.tip
     if changes := repo.differences(review.tip, tree):
-        refuse(judge_drafts(repo, review.tip, changes), "Nothing was changed.")
+        refuse(judge_drafts(repo, changes), "Nothing was changed.")
         proves = desk.policy.signed and not verdict.pending
         commit = repo.commit(tree, [review.tip], message, sign=proves or signs_commits(repo))
         if proves and not signed_by(repo, commit, verdict.reviewer, desk.policy):

@@ -5,11 +5,23 @@ from collections.abc import Iterable
 from okf_tools.errors import BadInput
 from okf_tools.git import Repo
 from sluice.proposals.proposal import Proposal
-from sluice.review.page import page
+from sluice.review.page import draft, page
 from sluice.review.standing import Register
 from sluice.review.views import reopened
-from sluice_gate.layout import known_tips, review_branch, verdict_path
+from sluice_gate.layout import known_tips, page_path, review_branch, verdict_path
 from sluice_gate.verdict import Verdict
+
+
+def pages(run: str, proposals: Iterable[Proposal], currency: str) -> dict[str, bytes]:
+    """What each draft will show, by its path on `output`."""
+    return {
+        page_path(run, proposal.id): page(proposal, run, currency).encode()
+        for proposal in _to_judge(proposals)
+    }
+
+
+def _to_judge(proposals: Iterable[Proposal]) -> list[Proposal]:
+    return [each for each in proposals if each.outcome == "validated" and not each.judged]
 
 
 def open_review(
@@ -24,7 +36,7 @@ def open_review(
 
     The branch appears whole or not at all, and one that exists is left as it is.
     """
-    wanted = [each for each in proposals if each.outcome == "validated" and not each.judged]
+    wanted = _to_judge(proposals)
     if not wanted:
         return None
     branch = review_branch(run)
@@ -40,7 +52,8 @@ def open_review(
         drafts = {}
         for proposal in wanted:
             path, replaces = verdict_path(proposal.id), register.to_replace(proposal.id)
-            drafts[path] = page(proposal, run, run_commit, currency, replaces).encode()
+            shown = (repo.read(f"{run_commit}:{page_path(run, proposal.id)}") or b"").decode()
+            drafts[path] = draft(proposal, shown, run, run_commit, currency, replaces).encode()
             if replaces:
                 earlier = register.standing[proposal.id].read(repo)
                 drafts[path] = reopened(Verdict.parse(path, drafts[path]), replaces, earlier)

@@ -10,6 +10,7 @@ from sluice.proposals.proposal import Proposal
 from sluice.proposals.wording import amount, describe, number
 from sluice_gate.layout import FORMAT
 from sluice_gate.verdict import CATEGORIES, FIGURES
+from sluice_gate.wording import INSTRUCTIONS
 
 _FRONTMATTER = """\
 ---
@@ -54,7 +55,10 @@ _BASES = {
 }
 
 
-def page(proposal: Proposal, run: str, run_commit: str, currency: str, replaces: str) -> str:
+def draft(
+    proposal: Proposal, page: str, run: str, run_commit: str, currency: str, replaces: str
+) -> str:
+    """A page between the fields to fill in and the heading to write under."""
     saving = {name: f"{getattr(proposal.saving, name):f}" for name in FIGURES}
     fields = {
         "title": " ".join(proposal.text.split()),
@@ -67,8 +71,13 @@ def page(proposal: Proposal, run: str, run_commit: str, currency: str, replaces:
         "currency": currency,
         "saving": saving,
     }
+    top = _FRONTMATTER.format_map({key: f" {inline(v)}" if v else "" for key, v in fields.items()})
+    return f"{top}\n\n{page}\n## Rationale\n\n"
+
+
+def page(proposal: Proposal, run: str, currency: str) -> str:
+    """The run stores this, so that the gate can hold a verdict to it however it is worded later."""
     blocks = [
-        _FRONTMATTER.format_map({key: f" {inline(v)}" if v else "" for key, v in fields.items()}),
         f"# Proposal: {escape(proposal.text)}",
         f"{_KINDS[proposal.kind]} Proposed by {escape(proposal.proposer)} in run {escape(run)}.",
         *_saving(proposal, currency),
@@ -76,9 +85,8 @@ def page(proposal: Proposal, run: str, run_commit: str, currency: str, replaces:
         *_requirements(proposal),
         *_cautions(proposal),
         *_instructions(proposal),
-        "## Rationale",
     ]
-    return "\n\n".join(blocks) + "\n\n"
+    return "\n\n".join(blocks) + "\n"
 
 
 def _table(header: str, alignment: str, rows: list[list[str]]) -> str:
@@ -165,7 +173,7 @@ def _cautions(proposal: Proposal) -> Iterator[str]:
 
 def _instructions(proposal: Proposal) -> Iterator[str]:
     assert proposal.saving
-    yield "## How to decide"
+    yield INSTRUCTIONS
     yield "Set `reviewer` at the top to your e-mail address, and `decision` to one of these."
     rows = [
         ["`approved`", "You stand behind the measure and its figures."],

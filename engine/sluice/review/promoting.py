@@ -11,7 +11,6 @@ from sluice.review.desk import Desk, Draft, Review
 from sluice.review.views import said
 from sluice_gate import layout
 from sluice_gate.appending import Policies, judge_output
-from sluice_gate.drafting import Opening
 from sluice_gate.gate import judge_move
 from sluice_gate.layout import OUTPUT, REVIEWS, WIKI
 from sluice_gate.soundness import unsound
@@ -59,8 +58,7 @@ def promote(repo: Repo, run: str, *, defer: bool = False, prepare: bool = False)
             return Promotion(review.run, review.branch, deferred=ids, deferred_to=review.branch)
         if not desk.has_news(review):
             return _outcome(repo, review, review.tip)
-        opening = Opening(repo, review.tip, desk.tip)
-        refuse((no for draft in drafts for no in _objections(desk, opening, draft)), _UNCHANGED)
+        refuse((no for draft in decided for no in _objections(desk, draft)), _UNCHANGED)
 
         deferral = closing.deferred(desk, review, waiting)
         prepared = closing.prepared(desk, review, drafts, deferral)
@@ -107,16 +105,13 @@ def _refuse_uncommitted(repo: Repo, review: Review) -> None:
         )
 
 
-def _objections(desk: Desk, opening: Opening, draft: Draft) -> Iterator[Violation]:
+def _objections(desk: Desk, draft: Draft) -> Iterator[Violation]:
     """What only `promote` checks. The gate has its say once the commits are made."""
     from sluice.runs.recompute import recompute
 
     verdict = draft.readable()
-    if verdict.pending:
-        yield from opening.retouched(verdict)
-        return
     later = desk.overtaken_by(verdict)
-    if problems := [*unsound(verdict, desk.policy, desk.record)] or [*opening.retouched(verdict)]:
+    if problems := list(unsound(verdict, desk.policy, desk.record)):
         yield from problems
     elif later and not later.agrees_with(verdict) and draft.blob not in desk.register.blobs:
         problem = (

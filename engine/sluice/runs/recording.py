@@ -8,7 +8,7 @@ from okf_tools.errors import BadInput
 from okf_tools.git import Edits, Repo
 from sluice.proposals.identity import fingerprint
 from sluice.report.markdown import render
-from sluice.review.drafts import open_review
+from sluice.review.drafts import open_review, pages
 from sluice.review.standing import rulings
 from sluice.runs import store
 from sluice.runs.artefacts import Run, as_bytes
@@ -83,9 +83,11 @@ def _files(repo: Repo, run: Run) -> Edits:
         "report.md": render(repo, run).encode(),
         **run.transcripts,
     }
-    return {run_path(run.id, name): data for name, data in named.items()} | {
-        proposal_path(run.id, proposal.id): as_bytes(proposal)
-        for proposal in run.proposals.values()
+    proposals = run.proposals.values()
+    return {
+        **{run_path(run.id, name): data for name, data in named.items()},
+        **{proposal_path(run.id, proposal.id): as_bytes(proposal) for proposal in proposals},
+        **pages(run.id, proposals, run.record.currency),
     }
 
 

@@ -57,4 +57,4 @@ def on_a_review(repo: Repo, tree: str, parents: list[str]) -> list[Violation]:
     for side in parents[1:]:
         own = {change.path for change in repo.differences(side, tree)}
         changes = [change for change in changes if change.path in own]
-    return [*judge_drafts(repo, parents[0], changes), *_broken_schedule(repo, changes)]
+    return [*judge_drafts(repo, changes), *_broken_schedule(repo, changes)]
