@@ -1,6 +1,7 @@
 """The one module that runs git: plumbing only, and never through the user's index or work tree."""
 
 import os
+import re
 import subprocess
 import threading
 import weakref
@@ -36,6 +37,8 @@ _LOCATING = frozenset(
 )
 _RAW = ("-r", "-z", "--no-renames", "--ignore-submodules=none")
 _ATTEMPTS = 20
+_PINNED = re.compile(r"[0-9a-f]{40}(?:[0-9a-f]{24})?:")
+"""A path in a commit that is named by its id, and so can never come to mean another object."""
 
 
 def _unlocated() -> dict[str, str]:
@@ -102,6 +105,7 @@ class Repo:
         self.common_dir = Path(common_dir)
         self.root = self.root.joinpath(*up).resolve()
         self._reading = threading.Lock()
+        self._ids: dict[str, str] = {}
         self._compared: dict[tuple[str | None, str], list[Difference]] = {}
 
     @classmethod
@@ -215,7 +219,10 @@ class Repo:
 
     def id_of(self, name: str) -> str | None:
         """The id of the object that `commit:path` names. None if there is none."""
-        return self._ask(b"info", name)[0]
+        found = self._ids.get(name) or self._ask(b"info", name)[0]
+        if found and _PINNED.match(name):
+            self._ids[name] = found
+        return found
 
     def _ask(self, what: bytes, name: str) -> tuple[str | None, bytes | None]:
         if "\n" in name:
