@@ -27,7 +27,7 @@ def test_the_decision_keeps_the_two_kinds_and_the_assumed_part_apart(first_round
     assert page.row("Rests on evidence") == [f"{n:,.0f}" for n in (seed, package.price.nominal)]
     assert page.row("Rests on experts' own figures") == ["22,000", "0"]
     assert page.row("Chance of a loss") == ["Under 1%", "Under 1%"]
-    assert f"be released. On the downside, only {package.price.p10:,.0f} could be." in page.text
+    assert f"be released. The downside is a release of {package.price.p10:,.0f}." in page.text
     assert "present value" not in page.text
     assert f"{package.design.nominal + package.price.nominal:,.0f}" not in page.text
 

@@ -48,9 +48,9 @@ def test_page_one_says_what_rests_on_a_summary_and_how_wide_it_is(weak):
     page, found = part(weak, "Decision"), weak.proposal("culvert").saving
     assert page.row("Rests on a price summary only") == ["0", f"{found.nominal:,.0f}"]
     assert page.row("Rests on evidence") == ["0", "0"]
-    assert "all of it rests only on a published summary of prices" in page.text
+    assert "The whole total rests only on a published summary of prices" in page.text
     assert f"anything from −{-found.p10:,.0f} to {found.p90:,.0f}" in page.text
-    assert f"none could: these lines would cost {-found.p10:,.0f} more" in page.text
+    assert f"The downside is that these lines cost {-found.p10:,.0f} more" in page.text
     assert "From a published summary only" in part(weak, "F1 ").text
 
 

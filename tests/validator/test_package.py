@@ -99,3 +99,15 @@ def test_the_or_library_optima_are_reproduced(real_data, tmp_path, problem):
     ]
     run, _ = packaged(tmp_path, *approaches, limits={f"limit{n}": b for n, b in enumerate(bounds)})
     assert run.package.design.nominal == Decimal(optimum)
+
+
+def test_the_terminal_says_why_a_sound_proposal_is_left_out(tmp_path, sluice):
+    approach = """
+        [[approach]]
+        id = "a{0}"
+        text = "Save"
+        change = {{ lever = "reduce", line = 2, percent = {0} }}
+    """
+    (tmp_path / "mandate.toml").write_text(approach.format(5) + approach.format(9))
+    said = sluice(make(tmp_path / "road").root, "run", "--mandate", tmp_path / "mandate.toml").out
+    assert "It overlaps or conflicts with a9" in said

@@ -27,6 +27,8 @@ def show_run(recorded: Recorded, where: str = "") -> None:
             say(f"\n{heading} ({run.record.currency})")
             table(_HEADERS, (_cells(proposal, run) for proposal in found), right=_HEADERS[4:7])
             say(_total(getattr(run.package, kind)))
+            for id_ in (p.id for p in found if p.id in run.package.left_out):
+                say(f"Left out: {id_[:7]}. {run.package.left_out[id_]}")
     if others := [row for row in run.coverage.rows if _why_not(row, run)]:
         say("\nNot put forward")
         rows = ((r.approach, _outcome(r), _why_not(r, run)) for r in others)

@@ -80,16 +80,16 @@ def _design(subject: Subject) -> str:
     if later := _later(subject.packaged("design")):
         years, rate = count(terms.study_period, "year"), number(terms.discount_rate)
         size = f"as a present value over {years} at {rate}%"
-        flow = "saved" if later > 0 else "spent"
+        flow = "includes savings" if later > 0 else "is net of costs"
         adjusted = any(scale(p) != 1 and _later([p]) for p in subject.packaged("design"))
-        counts = "Before adjustments, the total" if adjusted else "The total"
-        timing = f" {counts} counts {Figure(abs(later))} {flow} in later years."
+        unadjusted = ", as calculated before the experts' adjustments" * adjusted
+        timing = f" That {flow} of {Figure(abs(later))} in later years{unadjusted}."
     spent = f"after an investment of {Figure(total.investment)}" if total.investment else ""
     return (
         f"{count(len(total.proposals), 'design change')} would save the owner "
         f"{subject.money(total.nominal)}, {size}, {spent or 'with no investment'}."
-        f"{_weakness(subject, 'design')}{timing} "
-        f"The downside is a {'loss' if total.p10 < 0 else 'saving'} of {Figure(abs(total.p10))}."
+        f"{timing} The downside is a {'loss' if total.p10 < 0 else 'saving'} of "
+        f"{Figure(abs(total.p10))}.{_weakness(subject, 'design')}"
     )
 
 
@@ -100,12 +100,12 @@ def _parts(subject: Subject, kind: Kind) -> dict[Footing, Decimal]:
 def _weakness(subject: Subject, kind: Kind) -> str:
     found, whole = _parts(subject, kind), subject.total(kind).nominal
     said = [
-        f"{'all of it' if found[name] == whole else Figure(found[name])} {words}"
+        f"{'The whole total' if found[name] == whole else Figure(found[name])} {words}"
         for name, words in _WEAKNESSES.items()
         if found[name]
     ]
-    opening = "But" if whole in found.values() else "Of the total,"
-    return f" {opening} {', and '.join(said)}." if said else ""
+    opening = "" if whole in found.values() else "Of the total, "
+    return f" {opening}{', and '.join(said)}." if said else ""
 
 
 def _price(subject: Subject) -> str:
@@ -124,13 +124,13 @@ def _price(subject: Subject) -> str:
             f"{_weakness(subject, 'price')}"
         )
     downside = (
-        f"none could: these lines would cost {Figure(-total.p10)} more than the estimate"
+        f"that these lines cost {Figure(-total.p10)} more than the estimate"
         if total.p10 < 0
-        else f"only {Figure(total.p10)} could be"
+        else f"a release of {Figure(total.p10)}"
     )
     return (
         f"{found} against the history: {subject.money(total.nominal)} of budget could be released."
-        f"{_weakness(subject, 'price')} On the downside, {downside}."
+        f" The downside is {downside}.{_weakness(subject, 'price')}"
     )
 
 

@@ -107,6 +107,8 @@ def _fill(sheet: Any, rows: Sequence[_Row], looks: Any) -> None:
         sheet.set_column(column, column, width)
     sheet.hide_gridlines(2)
     sheet.set_landscape()
+    sheet.set_margins(0.4, 0.4, 0.4, 0.6)
+    sheet.set_footer("&L&A&RPage &P of &N")
     sheet.fit_to_pages(1, 0)
     for at, row in enumerate(rows):
         lines = 1
@@ -138,7 +140,7 @@ def _widths(rows: Sequence[_Row]) -> list[int]:
     widths = [_NARROWEST] * max(len(row.cells) for row in rows)
     for row in rows:
         for column, cell in enumerate(row.cells if row.numeric else row.cells[:-1]):
-            widths[column] = max(widths[column], min(len(words(cell)) + 3, _WIDEST))
+            widths[column] = max(widths[column], min(len(words(cell)) + 4, _WIDEST))
     return [*widths, spare] if (spare := _PAGE - sum(widths)) > 0 else widths
 
 
@@ -149,5 +151,5 @@ def _shape(figure: Figure) -> str:
 
 def _format(look: Look, figure: str) -> dict[str, object]:
     """`figure` is the number format of a cell in a column of figures."""
-    aligned = {"align": "right", "num_format": figure} if figure else {}
+    aligned = {"align": "right", "indent": 1, "num_format": figure} if figure else {}
     return {"valign": "top", "text_wrap": True, **_LOOKS[look], **aligned}
