@@ -37,7 +37,7 @@ def _figures(case: Case) -> str | None:
     verdict, proposal = case.verdict, case.proposal
     saving = verdict.meta.get("saving")
     kept = {
-        "title": str(verdict.meta.get("title")).split() == proposal.text.split(),
+        "title": verdict.title.split() == proposal.text.split(),
         "digest": verdict.digest == proposal.digest,
         "currency": verdict.meta.get("currency") == case.run.currency,
         "saving": isinstance(saving, dict) and _saving(saving) == proposal.saving,

@@ -137,6 +137,10 @@ class Verdict:
         return self.decision == "pending"
 
     @property
+    def title(self) -> str:
+        return str(self.meta.get("title", ""))
+
+    @property
     def approves(self) -> bool:
         return self.decision in APPROVALS
 

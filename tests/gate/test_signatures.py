@@ -29,7 +29,17 @@ def test_signed_verdicts_are_promoted_revoked_and_proven_without_their_branch(si
     signed.decide(0, "rejected", "--reviewer", EXPERT)
     assert signed.sluice("promote", "r1", "--json").json["revoked"] == signed.ids[:1]
     found = signed.clone("copy").sluice("audit", "--json").json
-    assert (found["signed"], found["verdicts"], found["unproven"]) == (True, 2, 0)
+    assert (found["signed"], found["verdicts"], found["unproven"]) == (True, 3, 0)
+
+
+def test_a_rejection_from_before_signing_is_counted_as_unproven(road):
+    road.unhooked().decide(0, "rejected")
+    road.sluice("promote", "--defer")
+    keys = f'signed = true\n[keys]\n"{ENGINEER}" = "{road.new_key("engineer")}"\n'
+    road.commit({"sluice.toml": POLICY + keys})
+    said = road.sluice("audit").out
+    assert "Verdicts: 1 (rejections: 1)" in said
+    assert "except on 1 of the verdicts" in said
 
 
 @pytest.mark.parametrize("decision", ["approved", "rejected"])

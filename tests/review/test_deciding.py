@@ -2,8 +2,11 @@ import time
 
 import pytest
 
+from okf_tools.errors import BadInput
 from sluice.review.deciding import DraftChanged, decide
+from sluice.review.desk import Desk
 from sluice.review.drafts import open_review, pages
+from sluice.review.naming import named
 from sluice.review.pending import pending, route
 from sluice.runs import store
 from sluice_gate import policy
@@ -49,6 +52,30 @@ def test_decide_writes_what_a_hand_edit_would(road, checked_out):
     road.sluice("decide", road.ids[0][:6], "Rejected", *flags)
     assert road.show(road.path(), "review/r1") == by_hand
     assert road.git("status", "--porcelain").out == ""
+
+
+def test_a_report_s_label_names_a_proposal_unless_reports_differ(road):
+    def approve(label, *flags, code=0):
+        return road.sluice("decide", label, "approved", "--rationale", "Sound.", *flags, code=code)
+
+    assert "D1 Steepen the slopes of area 3" in road.unhooked().sluice("report", "r1").out
+    assert approve("D1", "--json").json["id"] == road.ids[2]
+    assert road.sluice("reopen", "d1", "--json").json["id"] == road.ids[2]
+    assert "sluice pending" in approve("D4", code=2).err
+    road.run("r2", 1)
+    said = approve("D1", code=2).err
+    assert f"in run r1: {road.ids[2]}" in said
+    assert f"in run r2: {road.ids[0]}" in said
+    assert "area 1" in approve("D1", "--run", "r2").out
+
+
+def test_a_label_is_never_taken_for_the_start_of_an_id(road):
+    desk, ids = Desk(road.repo), [*road.ids, "d1aaaaaaaaaa", "d9aaaaaaaaaa"]
+    assert named(desk, "D1", "", ids, "") == road.ids[2]
+    assert named(desk, "d9", "", ids, "") == "d9aaaaaaaaaa"
+    for typed, message in (("d1", "label D1 or the id d1aa"), ("D9", "No such")):
+        with pytest.raises(BadInput, match=message):
+            named(desk, typed, "", ids, "No such draft")
 
 
 def test_a_refused_decision_changes_nothing(road):

@@ -64,6 +64,17 @@ def test_a_pending_verdict_stops_promote_until_it_is_deferred(road):
     assert road.sluice("pending", "--json").json == NOTHING
 
 
+def test_promote_finds_the_one_review_with_verdicts_and_says_what_they_are_worth(road):
+    road.unhooked().run("r2", 3, likely=20)
+    assert "r1 or r2" in road.sluice("promote", code=2).err
+    road.decide(0, "approved_with_adjustment", "--adjusted-saving", "$9,000")
+    road.decide(1, "rejected")
+    assert "Steepen the slopes of area 3" in road.sluice("promote", code=1).err
+    rows = [" ".join(line.split()) for line in road.sluice("promote", "--defer").out.splitlines()]
+    assert f"{road.ids[0]} Promoted 10,000.00 9,000 Steepen the slopes of area 1" in rows
+    assert f"{road.ids[1]} Rejected 20,000.00 Steepen the slopes of area 2" in rows
+
+
 def test_uncommitted_work_survives_or_stops_everything(road):
     road.unhooked().decide_all()
     road.write(road.path(), "In the way")

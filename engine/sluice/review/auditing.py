@@ -10,7 +10,9 @@ from okf_tools.git import Repo
 from sluice.review.merging import merged_tree
 from sluice_gate.appending import Policies, judge_output
 from sluice_gate.gate import judge_move
-from sluice_gate.layout import OUTPUT, POLICY, VERDICTS, WIKI, known_tips, newest_tip
+from sluice_gate.layout import OUTPUT, POLICY, REJECTIONS, VERDICTS, WIKI, known_tips, newest_tip
+from sluice_gate.policy import Policy
+from sluice_gate.signatures import unproven
 from sluice_gate.step import Wiki
 from sluice_gate.verdict import Verdict
 from sluice_gate.violations import Violation
@@ -24,6 +26,9 @@ class Audit:
     steps: int
     violations: list[Violation]
     verdicts: int = 0
+    """All that were ever recorded, with those that were overruled."""
+    rejections: int = 0
+    """Those of `verdicts` that reject or revoke."""
     unproven: int = 0
     """Verdicts whose reviewer's name no signature proves."""
     by_personas: int = 0
@@ -33,10 +38,17 @@ class Audit:
     older_calculation: list[str] = field(default_factory=list)
     """Approvals that an earlier release worked out, which this one cannot repeat."""
 
+    def count(self, verdict: Verdict, policy: Policy, proven: bool) -> None:
+        self.verdicts += 1
+        self.rejections += not verdict.approves
+        self.unproven += not proven
+        self.by_personas += policy.is_persona(verdict.reviewer)
+
     def summary(self, recomputed: bool) -> Iterator[str]:
         yield (
             f"Replayed `wiki` from {self.root[:10]} to {self.wiki[:10]}, and `output`. Steps: "
-            f"{self.steps:,}. Verdicts: {self.verdicts:,}. Violations: {len(self.violations):,}."
+            f"{self.steps:,}. Verdicts: {self.verdicts:,} (rejections: {self.rejections:,}). "
+            f"Violations: {len(self.violations):,}."
         )
         if self.by_personas:
             yield f"Verdicts by a persona, not a person: {self.by_personas:,}."
@@ -57,20 +69,20 @@ def audit(repo: Repo, recompute: bool = False) -> Audit:
     tip = newest_tip(repo, WIKI)
     line = [commit.id for commit in repo.first_parents(tip)]
     found = Audit(line[0], tip, len(line), judge_move(repo, None, tip))
-    outputs = newest_tip(repo, OUTPUT), *known_tips(repo, OUTPUT)
-    for output in repo.text("merge-base", "--independent", *outputs).split():
+    known = newest_tip(repo, OUTPUT), *known_tips(repo, OUTPUT)
+    outputs = repo.text("merge-base", "--independent", *known).split()
+    for output in outputs:
         found.violations += judge_output(repo, None, output, Policies(repo, tip))
     wiki, faulty = Wiki(repo), {(each.commit, each.path) for each in found.violations}
     for ruling, commit, verdict in _promoted(repo, line):
         with suppress(BadInput):
             policy = wiki.policy(ruling)
-            found.verdicts += 1
-            found.unproven += not policy.signed or (commit, verdict.path) in faulty
-            found.by_personas += policy.is_persona(verdict.reviewer)
+            found.count(verdict, policy, policy.signed and (commit, verdict.path) not in faulty)
         if recompute and verdict.approves:
             _recompute(repo, commit, verdict, found)
     with suppress(BadInput):
         found.signed = wiki.policy(tip).signed
+        _count_rejections(repo, outputs, found)
     found.violations = list(dict.fromkeys(found.violations))
     return found
 
@@ -87,6 +99,18 @@ def _promoted(repo: Repo, line: list[str]) -> Iterator[tuple[str, str, Verdict]]
     for (ruling, commit, path, _), data in zip(written, contents, strict=True):
         with suppress(BadInput):  # the gate has reported it
             yield ruling, commit, Verdict.parse(path, data)
+
+
+def _count_rejections(repo: Repo, outputs: list[str], found: Audit) -> None:
+    """`output` does not say which policy a rejection came under, so its signature is checked."""
+    policies = list(Policies(repo, found.wiki).since(found.root))
+    files = {path: e.id for tip in outputs for path, e in repo.tree(tip, REJECTIONS).items()}
+    for path, data in zip(files, repo.read_many(files.values()), strict=True):
+        with suppress(BadInput):  # the gate has reported it
+            verdict = Verdict.parse(path, data)
+            listing = [each for each in policies if each.may_review(verdict.reviewer)] or policies
+            signed = (p.signed and not unproven(repo, verdict, p, outputs, None) for p in listing)
+            found.count(verdict, listing[0], any(signed))
 
 
 def _recompute(repo: Repo, commit: str, verdict: Verdict, found: Audit) -> None:

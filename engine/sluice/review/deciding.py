@@ -6,7 +6,8 @@ from decimal import Decimal
 from okf_tools.errors import BadInput, Refused
 from okf_tools.git import Repo
 from sluice.review import concurring, views
-from sluice.review.desk import Desk, Draft, one_id
+from sluice.review.desk import Desk, Draft
+from sluice.review.naming import named
 from sluice_gate.drafting import judge_drafts
 from sluice_gate.layout import verdict_path
 from sluice_gate.policy import signs_commits
@@ -22,6 +23,7 @@ class DraftChanged(Refused):
 @dataclass(frozen=True)
 class Written:
     id: str
+    title: str
     review: str
     """What `promote` takes."""
     branch: str
@@ -60,7 +62,8 @@ def decide(
             f"No open review has a draft {proposal}. `sluice pending` lists the drafts, and "
             "`sluice reopen ID` makes one for a measure that was judged."
         )
-        draft = _choose(desk, drafts, one_id(proposal, [each.id for each in drafts], missing))
+        key = named(desk, proposal, run, [each.id for each in drafts], missing)
+        draft = _choose(desk, drafts, key)
         if seen is not None and seen != draft.blob:
             raise DraftChanged(f"{draft.path} has changed since you opened it. Read it again.")
         before = draft.readable()
@@ -85,7 +88,9 @@ def reopen(repo: Repo, proposal: str, run: str = "") -> Written:
         desk = Desk(repo)
         drafts, register = list(desk.open_drafts(run)), desk.register
         missing = f"No verdict or draft has the id {proposal}. `sluice pending` lists the drafts."
-        key = one_id(proposal, [*register.standing, *(draft.id for draft in drafts)], missing)
+        key = named(
+            desk, proposal, run, [*register.standing, *(draft.id for draft in drafts)], missing
+        )
         standing = [register.standing[key].read(repo)] if key in register.standing else []
         agreeing, replaces = concurring.on_record(desk, key), register.to_replace(key)
         if any(draft.id == key for draft in drafts):
@@ -101,7 +106,8 @@ def reopen(repo: Repo, proposal: str, run: str = "") -> Written:
         repo.move_all([move])
         blob = repo.id_of(f"{move.new}:{path}") or ""
         name = move.branch.rpartition("/")[2]
-        return Written(key, name, move.branch, move.new, blob, "pending", views.said(standing[0]))
+        title, view = standing[0].title, views.said(standing[0])
+        return Written(key, title, name, move.branch, move.new, blob, "pending", view)
 
 
 def _lacks_proof(desk: Desk, draft: Draft) -> bool:
@@ -140,4 +146,6 @@ def _commit(
     repo.move_all([review.move_to(commit)])
     blob = repo.id_of(f"{commit}:{draft.path}") or ""
     view = views.said(earlier) if earlier else None
-    return Written(draft.id, review.name, review.branch, commit, blob, verdict.decision, view)
+    return Written(
+        draft.id, verdict.title, review.name, review.branch, commit, blob, verdict.decision, view
+    )

@@ -96,7 +96,7 @@ def _waiting(desk: Desk, draft: Draft) -> Waiting:
         since = desk.repo.text("rev-list", draft.review.tip, f"^{desk.tip}", "--").split()[-1]
     return Waiting(
         *place,
-        title=str(verdict.meta.get("title", "")),
+        title=verdict.title,
         decision=verdict.decision,
         nominal=held.saving.nominal if held.saving else None,
         age_days=max(0, int(time.time()) - desk.repo.read_commit(since).time) // _DAY,

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 
 from okf_tools.errors import BadInput, Refused
 from okf_tools.git import Move, Repo
@@ -14,9 +16,17 @@ from sluice_gate.appending import Policies, judge_output
 from sluice_gate.gate import judge_move
 from sluice_gate.layout import OUTPUT, REVIEWS, WIKI
 from sluice_gate.soundness import unsound
+from sluice_gate.verdict import Verdict
 from sluice_gate.violations import Violation, refuse
 
 _UNCHANGED = "Nothing was promoted."
+
+
+@dataclass(frozen=True)
+class Summary:
+    title: str
+    nominal: Decimal
+    adjusted_saving: Decimal | None
 
 
 @dataclass
@@ -33,14 +43,19 @@ class Promotion:
     deferred_to: str | None = None
     commit: str | None = None
     """The merge on `wiki`, if this call made one."""
+    proposals: dict[str, Summary] = field(default_factory=dict)
+    """By each id above."""
 
 
-def promote(repo: Repo, run: str, *, defer: bool = False, prepare: bool = False) -> Promotion:
-    """Every commit is made and judged before any branch moves, and a repeat finishes the job."""
+def promote(repo: Repo, run: str = "", *, defer: bool = False, prepare: bool = False) -> Promotion:
+    """Every commit is made and judged before any branch moves, and a repeat finishes the job.
+
+    Without `run`, it takes the one review that is open, or the one that has verdicts.
+    """
     with repo.lock:
         wiki = layout.branch_tip(repo, WIKI)
         desk = Desk(repo, output=layout.branch_tip(repo, OUTPUT))
-        review = _review(desk, run.removeprefix(REVIEWS), defer)
+        review = _review(desk, run.removeprefix(REVIEWS), defer) if run else _only_review(desk)
         drafts = desk.drafts(review)
         refuse(filter(None, (draft.problem for draft in drafts)), _UNCHANGED)
         waiting = [draft for draft in drafts if draft.readable().pending]
@@ -48,16 +63,17 @@ def promote(repo: Repo, run: str, *, defer: bool = False, prepare: bool = False)
         if waiting:
             _refuse_uncommitted(repo, review)
         if waiting and not defer:
+            listed = "".join(f"  {draft.id} {draft.readable().title}\n" for draft in waiting)
             raise Refused(
-                f"{_UNCHANGED} Still pending on {review.branch}: "
-                f"{', '.join(draft.id for draft in waiting)}.\n"
+                f"{_UNCHANGED} Still pending on {review.branch}:\n{listed}"
                 "Decide them, or move them to a new review with --defer."
             )
         if waiting and not decided:
             ids = [draft.id for draft in waiting]
-            return Promotion(review.run, review.branch, deferred=ids, deferred_to=review.branch)
+            kept = Promotion(review.run, review.branch, deferred=ids, deferred_to=review.branch)
+            return replace(kept, proposals=_summaries(desk, review.tip, ids))
         if not desk.has_news(review):
-            return _outcome(repo, review, review.tip)
+            return _outcome(desk, review, review.tip)
         refuse((no for draft in decided for no in _objections(desk, draft)), _UNCHANGED)
 
         deferral = closing.deferred(desk, review, waiting)
@@ -72,7 +88,23 @@ def promote(repo: Repo, run: str, *, defer: bool = False, prepare: bool = False)
         # In this order a crash loses nothing: a draft leaves its review only once it is elsewhere.
         moves = [deferral, Move(OUTPUT, output, desk.output), review.move_to(prepared)]
         repo.move_all(filter(None, [*moves, None if prepare else Move(WIKI, merge, wiki)]))
-        return replace(_outcome(repo, review, prepared), commit=None if prepare else merge)
+        return replace(_outcome(desk, review, prepared), commit=None if prepare else merge)
+
+
+def _only_review(desk: Desk) -> Review:
+    reviews = [review for review in desk.reviews() if desk.has_news(review)]
+    match [review for review in reviews if not _untouched(desk.drafts(review))] or reviews:
+        case []:
+            raise BadInput("No review is open. Make one with `sluice run` or `sluice reopen ID`.")
+        case [only]:
+            return only
+        case several:
+            names = " or ".join(review.name for review in several)
+            raise BadInput(f"Several reviews are open. Say which to promote: {names}.")
+
+
+def _untouched(drafts: list[Draft]) -> bool:
+    return bool(drafts) and all(draft.verdict and draft.verdict.pending for draft in drafts)
 
 
 def _review(desk: Desk, name: str, defer: bool) -> Review:
@@ -127,13 +159,25 @@ def _objections(desk: Desk, draft: Draft) -> Iterator[Violation]:
             yield Violation("not-reproducible", draft.path, problem)
 
 
-def _outcome(repo: Repo, review: Review, prepared: str) -> Promotion:
+def _outcome(desk: Desk, review: Review, prepared: str) -> Promotion:
     """Read from the prepared commit, so that a repeat reports what the first call did."""
     outcome = Promotion(review.run, review.branch)
-    for key, value in closing.TRAILER.findall(repo.read_commit(prepared).message):
+    for key, value in closing.TRAILER.findall(desk.repo.read_commit(prepared).message):
         if key == "Deferred-To":
             outcome.deferred_to = value
         else:
             getattr(outcome, key.lower()).append(value)
     outcome.rejected += outcome.revoked
-    return outcome
+    ids = [*outcome.promoted, *outcome.rejected, *outcome.concurred, *outcome.deferred]
+    return replace(outcome, proposals=_summaries(desk, f"{prepared}^", ids))
+
+
+def _summaries(desk: Desk, commit: str, ids: list[str]) -> dict[str, Summary]:
+    found = {}
+    for key in ids:
+        path = layout.verdict_path(key)
+        with suppress(BadInput):  # the branches have moved, so this must not fail
+            verdict = Verdict.parse(path, desk.repo.read(f"{commit}:{path}") or b"")
+            if saving := desk.record.proposal(verdict).saving:
+                found[key] = Summary(verdict.title, saving.nominal, verdict.adjusted_saving)
+    return found

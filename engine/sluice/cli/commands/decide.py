@@ -14,12 +14,15 @@ from sluice.cli.terminal import emit, json_option, say
     help="Of a rejection: wrong_line, wrong_clause, not_allowed, not_feasible, overstated or "
     "already_done.",
 )
-@click.option("--run", default="", metavar="RUN", help="Which review, if several have the draft.")
+@click.option(
+    "--run", default="", metavar="RUN", help="Which run, if several have the draft or label."
+)
 @json_option
 def command(proposal: str, decision: str, rationale: str, as_json: bool, **options: str) -> None:
     """Give a verdict: approved, approved_with_adjustment or rejected.
 
-    The start of an ID is enough. The verdict is committed on its review branch.
+    ID is the start of an id, or a label of the report, such as D2.
+    The verdict is committed on its review branch.
 
     \b
     Example:
@@ -34,7 +37,9 @@ def command(proposal: str, decision: str, rationale: str, as_json: bool, **optio
     if as_json:
         emit(asdict(written))
         return
-    say(f"{written.id} is {written.decision.replace('_', ' ')} on {written.branch}.")
+    say(
+        f"{written.id} is {written.decision.replace('_', ' ')} on {written.branch}: {written.title}"
+    )
     if written.earlier:
         say(f"It was {written.earlier}. The file keeps that view, and yours rules.")
     say(f"Next: sluice pending, or sluice promote {written.review}")

@@ -5,7 +5,9 @@ from sluice.cli.terminal import emit, json_option, say
 
 @click.command()
 @click.argument("proposal", metavar="ID")
-@click.option("--run", default="", metavar="RUN", help="Which review, if several have a draft.")
+@click.option(
+    "--run", default="", metavar="RUN", help="Which run, if several have a draft or the label."
+)
 @json_option
 def command(proposal: str, run: str, as_json: bool) -> None:
     """Make a new draft for a measure that was judged.
@@ -26,5 +28,6 @@ def command(proposal: str, run: str, as_json: bool) -> None:
     if as_json:
         emit(asdict(written))
         return
-    say(f"{written.id} was {written.earlier}. It is pending again on {written.branch}.")
+    say(f"{written.id} was {written.earlier}.")
+    say(f"It is pending again on {written.branch}: {written.title}")
     say(f'Next: sluice decide {written.id} DECISION --rationale "..."')
