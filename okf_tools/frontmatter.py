@@ -27,6 +27,7 @@ _CONSTANTS = {
     for word, value in (("true", True), ("false", False), ("null", None), ("~", None), ("", None))
     for spelling in (word, word.title(), word.upper())
 }
+_TYPED = frozenset(f"tag:yaml.org,2002:{name}" for name in ("null", "bool", "int", "float"))
 # Typed as Any because PyYAML's stubs say that an event may lack its marks. A parsed one never does.
 _SCALAR: Any = yaml.ScalarEvent
 _ALIAS: Any = yaml.AliasEvent
@@ -207,7 +208,7 @@ class _Reader:
         self._count += 1
         value: Any
         if type(event) is _SCALAR:
-            value = _plain(event.value) if event.implicit[0] else event.value
+            value = _plain(event.value) if event.implicit[0] or event.tag in _TYPED else event.value
             self._end = event.end_mark.index
             self._count += len(event.value) // 100
         elif depth >= MAX_DEPTH:

@@ -38,7 +38,15 @@ class Location:
 
     @cached_property
     def repo(self) -> Repo:
-        return Repo(self.root)
+        try:
+            return Repo(self.root)
+        except BadInput:
+            if self.top:
+                raise
+            raise BadInput(
+                f"{self.root} is not in a git repository, so it has no revisions and nothing "
+                "staged. Leave the revision out, or run `git init` there."
+            ) from None
 
     @property
     def folder(self) -> str:

@@ -40,6 +40,11 @@ def test_a_value_that_yaml_1_1_would_change_stays_as_typed(typed):
     assert meta(f"ref: {typed}") == {"ref": typed}
 
 
+def test_a_tag_of_the_core_schema_gives_the_type():
+    tagged = "a: !!null ''\nb: !!int '7'\nc: !!str true\nd: !!bool 'true'"
+    assert meta(tagged) == {"a": None, "b": 7, "c": "true", "d": True}
+
+
 def test_a_bom_crlf_and_a_key_named_content_are_ordinary():
     document = frontmatter.parse("\ufeff---\r\ncontent: 1\r\nhandler: [a]\r\n---\r\nBody\r\n")
     assert document.meta == {"content": 1, "handler": ["a"]}

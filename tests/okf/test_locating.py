@@ -12,3 +12,8 @@ def test_before_the_first_commit_every_staged_finding_is_new(write, sluice, git)
         sluice(root, "check", "--staged", "--since", "HEAD", "--json", code=1).json["errors"] == 1
     )
     sluice(root, "check", "--since", "typo", code=2)
+
+
+def test_outside_git_there_is_nothing_staged_to_check(write, page, sluice):
+    said = sluice(write({"a.md": page()}).root, "check", "--staged", code=2).err
+    assert "has no revisions and nothing staged" in said
