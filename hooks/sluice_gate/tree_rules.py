@@ -14,9 +14,9 @@ from sluice_gate.violations import Violation, attempt
 
 _CLAIMS_A_VERDICT = re.compile(r"""^["']?type["']?[ \t]*:[ \t"']*verdict\b""", re.I | re.M)
 _OPENS_AN_OBJECT = re.compile(rb"(\xef\xbb\xbf)?\s*\{")
-# The opening of a run's report, and of the page that it keeps for a draft.
+# The opening of a run's report, whole or split by `import docs`, and of a draft's page.
 _WRITTEN_BY_A_RUN = re.compile(
-    rb"^Cost report, run \S+\. .+\s+#+ 1\\?\. "
+    rb"^Cost report, run \S+\. .+\s+(#+ 1\\?\. |\Z)"
     rb"|^# Proposal: .+\s+.+ Proposed by .+ in run \S+\s+## ",
     re.MULTILINE,
 )
@@ -39,8 +39,8 @@ def strays(step: Step) -> Iterator[Violation]:
             yield Violation("misplaced-verdict", path, problem)
         elif path.lower().startswith((RUNS, REJECTIONS)) or _is_artefact(data):
             problem = (
-                f"a run's files and reports, {RUNS} and {REJECTIONS} belong on `output`. Take it "
-                "out with `git rm --cached`, and keep any copy outside the bundle."
+                f"a run's files and reports, {RUNS} and {REJECTIONS} belong on `output`. Leave it "
+                "out, with `git rm --cached` if it is staged, and keep any copy outside the bundle."
             )
             yield Violation("stray-artefact", path, problem)
 

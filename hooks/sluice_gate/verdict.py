@@ -87,7 +87,7 @@ class Verdict:
         if len(fields) < len(concept.meta):
             raise ValueError("a field is given twice, in two spellings. Keep one")
         if fields.get("type", "").lower() != "verdict":
-            raise ValueError("this is not a verdict: its frontmatter has no `type: Verdict`")
+            raise ValueError("a verdict has `---` as its first line, then `type: Verdict`")
         bound = {key: fields.get(key, "") for key in _BINDINGS}
         for key, shape in _BINDINGS.items():
             if not re.fullmatch(shape, bound[key]):
@@ -118,6 +118,8 @@ class Verdict:
             return
         if not self.reviewer:
             raise ValueError("a decision needs a `reviewer`. Give your e-mail address")
+        if not RATIONALE.search(self.text):
+            raise ValueError("a decision needs a rationale. Put `## Rationale` on a line above it")
         if not any(map(str.isalnum, self.rationale)):
             raise ValueError(
                 "a decision needs a rationale. Write why under the last heading, Rationale"
@@ -204,9 +206,9 @@ def _require_choice(key: str, typed: str, choices: tuple[str, ...]) -> None:
 
 
 def _amount(typed: str, currency: str) -> Decimal:
-    bare = " ".join(
-        typed.upper().replace(currency, "").replace(_SIGNS.get(currency, ""), "").split()
-    )
+    sign = re.escape(_SIGNS.get(currency, currency))
+    marks = f"{re.escape(currency)}|(?:{re.escape(currency[:2])})?{sign}"  # USD, $ or US$
+    bare = " ".join(re.sub(marks, "", typed.upper()).split())
     found = _AMOUNT.fullmatch(bare)
     # One point before three digits is a decimal point in some countries and groups in others.
     if not found or re.fullmatch(r"\d{1,3}\.\d{3}", bare):

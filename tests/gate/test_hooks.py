@@ -76,6 +76,18 @@ def test_a_refused_fast_forward_says_how_to_clear_what_it_staged(road):
     assert road.git("status", "--porcelain").out == ""
 
 
+def test_a_refused_amend_or_rebase_says_how_to_go_on_without_losing_work(road):
+    road.write("a.md", PAGE)
+    road.git("add", "a.md")
+    said = road.git("commit", "--amend", "--no-edit", code=128).err
+    assert "still there for a new commit" in said
+    assert "reset --merge" not in said
+    road.git("commit", "-m", "Add a page")
+    assert "git rebase --abort" in road.git("rebase", "review/r1", code=128).err
+    road.git("rebase", "--abort")
+    assert road.show("a.md") == PAGE
+
+
 def test_ordinary_work_is_never_refused(road):
     road.git("switch", "-qc", "topic")
     road.commit({"notes/topic.md": PAGE})

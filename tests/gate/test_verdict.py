@@ -49,7 +49,16 @@ def test_a_file_as_people_type_it_reads_like_a_clean_one():
 
 
 @pytest.mark.parametrize(
-    "typed", ["60000.5", "60,000.50", "$60,000.50", "60 000,50", "60.000,50", "60'000.5 usd"]
+    "typed",
+    [
+        "60000.5",
+        "60,000.50",
+        "$60,000.50",
+        "60 000,50",
+        "60.000,50",
+        "60'000.5 usd",
+        "US$ 60,000.50",
+    ],
 )
 def test_an_amount_may_be_grouped_in_any_country_s_way(typed):
     assert adjusted(typed) == Decimal("60000.50")
@@ -71,6 +80,8 @@ def test_an_unclear_amount_is_never_guessed(typed):
         (filled(DRAFT, "aproved"), "Did you mean approved"),
         (filled(DRAFT, why=""), "Write why under the last heading"),
         (filled(DRAFT, why="<!-- why? -->"), "needs a rationale"),
+        (filled(DRAFT).replace("## Rationale", ""), "Put `## Rationale` on a line"),
+        (f"\n{DRAFT}", "`---` as its first line"),
         (filled(DRAFT, reviewer=""), "Give your e-mail address"),
         (filled(DRAFT, adjusted_saving=5), "Empty it, or decide approved_with_adjustment"),
         (filled(DRAFT, "approved_with_adjustment"), "needs `adjusted_saving`"),

@@ -75,6 +75,12 @@ def test_promote_finds_the_one_review_with_verdicts_and_says_what_they_are_worth
     assert f"{road.ids[1]} Rejected 20,000.00 Steepen the slopes of area 2" in rows
 
 
+def test_a_verdict_committed_on_another_branch_is_not_deferred_in_silence(road):
+    road.unhooked().git("switch", "-qc", "mine", "review/r1")
+    road.commit({road.path(): road.verdict()})
+    assert f"git merge {road.tip('mine')[:10]}" in road.sluice("promote", "--defer", code=1).err
+
+
 def test_uncommitted_work_survives_or_stops_everything(road):
     road.unhooked().decide_all()
     road.write(road.path(), "In the way")

@@ -113,6 +113,54 @@ def test_the_second_of_two_experts_who_agree_stays_on_record(pair, promoted):
     assert "So it did next door." in other.show(path, "origin/output")
 
 
+def test_a_published_verdict_that_its_reviewer_amends_keeps_the_new_words(pair):
+    road, _ = pair
+    road.decide(0, why="First words.")
+    road.sluice("sync")
+    road.git("switch", "-q", "review/r1")
+    road.write(road.path(), road.show(road.path(), "review/r1").replace("First", "Better"))
+    road.git("commit", "-qa", "--amend", "--no-edit")
+    road.sluice("sync")
+    assert road.show(road.path(), "origin/review/r1").endswith("Better words.\n")
+
+
+def test_a_rebased_review_does_not_get_back_what_was_withdrawn_or_promoted(pair):
+    road, _ = pair
+    road.decide_all()
+    road.commit({"a.md": PAGE})
+    road.sluice("sync")
+    road.git("rebase", "wiki", "review/r1")
+    road.sluice("reopen", road.ids[0])
+    road.sluice("promote", "--defer")
+    road.sluice("sync")
+    backlog = road.sluice("pending", "--json").json
+    assert [(row["id"], row["review"]) for row in backlog["pending"]] == [(road.ids[0], "r1+2")]
+    assert backlog["decided"] == []
+
+
+def test_a_verdict_that_comes_after_its_draft_was_deferred_counts_once(pair):
+    road, other = pair
+    other.decide(1)
+    road.decide(0)
+    road.sluice("promote", "--defer")
+    in_step(road, other)
+    assert [row["id"] for row in other.sluice("pending", "--json").json["pending"]] == road.ids[2:]
+    other.decide(1, "rejected")
+    other.sluice("promote")
+    assert standing(other) == ["approved", "rejected", None]
+
+
+@pytest.mark.parametrize("decided", [False, True])
+def test_a_review_that_the_remote_discards_comes_back_only_with_a_verdict(pair, decided):
+    road, other = pair
+    if decided:
+        other.decide(0)
+    other.sluice("sync")
+    road.git("push", "origin", ":review/r1")
+    other.sluice("sync")
+    assert [bool(other.repo.resolve(f"{at}review/r1")) for at in ("", "origin/")] == [decided] * 2
+
+
 def test_a_conflict_on_a_page_changes_nothing_and_its_advice_works(pair):
     road, other = pair
     road.commit({"a.md": f"{PAGE}Ours.\n"})

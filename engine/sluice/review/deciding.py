@@ -57,7 +57,7 @@ def decide(
     who = address(reviewer or repo.identity())
     with repo.lock:
         desk = Desk(repo)
-        drafts = list(desk.open_drafts(run))
+        drafts = desk.open_drafts(run)
         missing = (
             f"No open review has a draft {proposal}. `sluice pending` lists the drafts, and "
             "`sluice reopen ID` makes one for a measure that was judged."
@@ -86,7 +86,7 @@ def reopen(repo: Repo, proposal: str, run: str = "") -> Written:
     """
     with repo.lock:
         desk = Desk(repo)
-        drafts, register = list(desk.open_drafts(run)), desk.register
+        drafts, register = desk.open_drafts(run), desk.register
         missing = f"No verdict or draft has the id {proposal}. `sluice pending` lists the drafts."
         key = named(
             desk, proposal, run, [*register.standing, *(draft.id for draft in drafts)], missing

@@ -1,6 +1,6 @@
 """The reviews that are open, and the drafts on them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import count
@@ -60,6 +60,16 @@ class Draft:
     @property
     def blob(self) -> str:
         return self.change.new.id if self.change.new else ""
+
+    @property
+    def decided(self) -> bool:
+        return self.verdict is not None and not self.verdict.pending
+
+    @property
+    def question(self) -> tuple[str, str, str]:
+        """What every copy of one draft has in common."""
+        verdict = self.readable()
+        return verdict.proposal, verdict.run_commit, verdict.replaces
 
     def readable(self) -> Verdict:
         if self.verdict is None:
@@ -122,8 +132,11 @@ class Desk:
             self.repo.id_of(f"{self.tip}:{path}") != (new and new.id) for path, _, new in pages
         )
 
-    def open_drafts(self, run: str = "") -> Iterator[Draft]:
-        return (draft for review in self.reviews(run) for draft in self.drafts(review))
+    def open_drafts(self, run: str = "") -> list[Draft]:
+        """A verdict may reach a review after its draft was deferred. That copy waits no more."""
+        drafts = [draft for review in self.reviews(run) for draft in self.drafts(review)]
+        answered = {draft.question for draft in drafts if draft.decided}
+        return [d for d in drafts if d.decided or not d.verdict or d.question not in answered]
 
     def overtaken_by(self, verdict: Verdict) -> Verdict | None:
         """The verdict that has come to stand on the measure since this one was drafted."""
@@ -162,6 +175,11 @@ def _read(repo: Repo, change: Difference) -> tuple[Verdict | None, Violation | N
         return None, next(read_change(repo, change))
     except StopIteration as read:
         return read.value, None
+
+
+def untouched(drafts: list[Draft]) -> bool:
+    """Whether there are drafts, and all are pending."""
+    return bool(drafts) and all(draft.verdict and draft.verdict.pending for draft in drafts)
 
 
 def one_id(typed: str, ids: Collection[str], missing: str) -> str:

@@ -19,6 +19,7 @@ from sluice_gate.layout import (
     verdict_path,
 )
 from sluice_gate.record import Record
+from sluice_gate.signatures import writers
 from sluice_gate.verdict import Verdict
 from sluice_gate.verdict_rules import rejection_before
 
@@ -94,6 +95,9 @@ class Joiner:
                 case [first, second] if not first.agrees_with(second):
                     self.notes.append(f"{disagreement(first, second)} Decide it on {branch}.")
                     return views.reopened(second, desk.register.to_replace(first.proposal), first)
+                case [first, second] if first.reviewer == second.reviewer:
+                    amended = self._written_at(path, ours) >= self._written_at(path, theirs)
+                    return local if amended else published
                 case [first, second]:
                     self.concurrences.append(Concurrence(first, second, ours))
                     return published
@@ -105,8 +109,29 @@ class Joiner:
             return plain
         if all(self.repo.is_ancestor(side, desk.tip) for side in (ours, theirs)):
             return desk.tip  # both clones promoted it, so the wiki is already their join
-        tree = merged_tree(self.repo, theirs, ours, settle, self._advice(branch))
+        # A rebase copies commits, and git then no longer sees which side has moved on.
+        behind = self._outgrown(theirs, ours), self._outgrown(ours, theirs)
+        published = self._caught_up(theirs, ours, behind[0] - behind[1])
+        local = self._caught_up(ours, theirs, behind[1] - behind[0])
+        tree = merged_tree(self.repo, published, local, settle, self._advice(branch))
         return self.repo.commit(tree, [theirs, ours], f"Join two clones' {branch}")
+
+    def _outgrown(self, side: str, other: str) -> set[str]:
+        """The verdict files that `other` once wrote as `side` has them, and has since changed."""
+        repo, files = self.repo, self.repo.tree(side, VERDICTS)
+        commits = repo.read_commits(repo.text("rev-list", other, f"^{side}", "--").split())
+        steps = repo.changes([(commit.parent, commit.id) for commit in commits], VERDICTS)
+        copied = {path for step in steps for path, _, new in step if new and new == files.get(path)}
+        return copied & {change.path for change in repo.differences(side, other)}
+
+    def _caught_up(self, side: str, other: str, paths: set[str]) -> str:
+        """A commit on top of `side` that has those files as `other` does."""
+        repo = self.repo
+        edits = {path: repo.read(f"{other}:{path}") for path in paths}
+        return repo.commit(repo.write_tree(side, edits), [side], "Caught up") if edits else side
+
+    def _written_at(self, path: str, tip: str) -> int:
+        return next((commit.time for commit in writers(self.repo, path, [tip], None)), 0)
 
     def _take_in(self, tip: str, step: str, record: Record) -> str:
         """Where the verdicts of the two sides clash, the published one stands."""

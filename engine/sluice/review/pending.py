@@ -64,7 +64,7 @@ def pending(repo: Repo, run: str = "", reviewer: str | None = None) -> Backlog:
         raise BadInput(f"{reviewer} is not a reviewer. Listed: {', '.join(desk.policy.reviewers)}.")
     if run and not desk.reviews(run, merged=True):
         raise BadInput(f"There is no review of {run!r}. `sluice pending` lists them all.")
-    drafts = list(desk.open_drafts(run))
+    drafts = desk.open_drafts(run)
     later = LaterRuns(desk, drafts)
     passed = {draft.blob for draft in drafts if not run and later.overtake(draft)}
     rows = [

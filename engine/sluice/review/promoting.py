@@ -9,7 +9,7 @@ from decimal import Decimal
 from okf_tools.errors import BadInput, Refused
 from okf_tools.git import Move, Repo
 from sluice.review import closing, concurring
-from sluice.review.desk import Desk, Draft, Review
+from sluice.review.desk import Desk, Draft, Review, untouched
 from sluice.review.views import said
 from sluice_gate import layout
 from sluice_gate.appending import Policies, judge_output
@@ -62,6 +62,7 @@ def promote(repo: Repo, run: str = "", *, defer: bool = False, prepare: bool = F
         decided = [draft for draft in drafts if not draft.readable().pending]
         if waiting:
             _refuse_uncommitted(repo, review)
+            _refuse_stranded(repo, review, waiting)
         if waiting and not defer:
             listed = "".join(f"  {draft.id} {draft.readable().title}\n" for draft in waiting)
             raise Refused(
@@ -92,8 +93,9 @@ def promote(repo: Repo, run: str = "", *, defer: bool = False, prepare: bool = F
 
 
 def _only_review(desk: Desk) -> Review:
-    reviews = [review for review in desk.reviews() if desk.has_news(review)]
-    match [review for review in reviews if not _untouched(desk.drafts(review))] or reviews:
+    drafts = {review: desk.drafts(review) for review in desk.reviews() if desk.has_news(review)}
+    judged = [review for review in drafts if any(draft.decided for draft in drafts[review])]
+    match judged or [review for review in drafts if not untouched(drafts[review])] or list(drafts):
         case []:
             raise BadInput("No review is open. Make one with `sluice run` or `sluice reopen ID`.")
         case [only]:
@@ -103,10 +105,6 @@ def _only_review(desk: Desk) -> Review:
             raise BadInput(f"Several reviews are open. Say which to promote: {names}.")
 
 
-def _untouched(drafts: list[Draft]) -> bool:
-    return bool(drafts) and all(draft.verdict and draft.verdict.pending for draft in drafts)
-
-
 def _review(desk: Desk, name: str, defer: bool) -> Review:
     """`r1` also means `r1+2`, once r1 itself is closed and r1+2 alone has verdicts to promote."""
     reviews = desk.reviews(name, merged=True) if re.fullmatch(r"[\w.+-]+", name) else []
@@ -114,7 +112,7 @@ def _review(desk: Desk, name: str, defer: bool) -> Review:
     if named and (len(reviews) == 1 or desk.has_news(named)):
         return named
     further = {review: drafts for review in reviews if (drafts := desk.drafts(review))}
-    ready = [r for r, ds in further.items() if any(d.verdict and not d.verdict.pending for d in ds)]
+    ready = [review for review, drafts in further.items() if any(d.decided for d in drafts)]
     if len(ready) > 1:
         raise BadInput(
             f"Run {name} has several reviews. Give {' or '.join(r.name for r in ready)}."
@@ -134,6 +132,19 @@ def _refuse_uncommitted(repo: Repo, review: Review) -> None:
         raise Refused(
             f"{_UNCHANGED} Some drafts on {review.branch} are still pending, and these are edited "
             f"but not committed in {work_tree}: {', '.join(edited)}. Commit them first."
+        )
+
+
+def _refuse_stranded(repo: Repo, review: Review, waiting: list[Draft]) -> None:
+    """Or it may have been committed on a branch of the expert's own, or on none."""
+    head = repo.id_of("HEAD")
+    if not head or head == review.tip or not repo.is_ancestor(review.tip, head):
+        return
+    changed = {path for path, _, new in repo.differences(review.tip, head) if new}
+    if stranded := [draft.path for draft in waiting if draft.path in changed]:
+        raise Refused(
+            f"{_UNCHANGED} The commit that is checked out has edits that {review.branch} lacks: "
+            f"{', '.join(stranded)}. Run `git switch {review.branch}` and `git merge {head[:10]}`."
         )
 
 

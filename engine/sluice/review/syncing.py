@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from okf_tools.errors import BadInput, BranchMoved, GitFailed, Refused
 from okf_tools.git import Move, Repo
 from sluice.review import concurring, views
-from sluice.review.desk import Desk, Review
+from sluice.review.desk import Desk, Review, untouched
 from sluice.review.joining import Joiner, disagreement
 from sluice_gate import hooks
 from sluice_gate.appending import Policies, judge_output
@@ -31,7 +31,10 @@ class Synced:
 def sync(repo: Repo, remote: str | None = None) -> Synced:
     """Fetch, join, and push all branches or none. Tries again if someone else pushes first."""
     done = Synced(_remote(repo, remote))
+    seen = _tips(repo, f"refs/remotes/{done.remote}/")
     theirs = _fetch(repo, done.remote)
+    if WIKI in theirs:
+        _drop_discarded(repo, {name: tip for name, tip in seen.items() if name not in theirs}, done)
     for _ in range(_ATTEMPTS):
         with repo.lock:
             outgoing = _join(repo, theirs, done)
@@ -71,6 +74,21 @@ def _tips(repo: Repo, prefix: str) -> Tips:
     refs = (prefix + name for name in (WIKI, OUTPUT, REVIEWS))
     listing = repo.text("for-each-ref", "--format=%(refname) %(objectname)", *refs)
     return {ref.removeprefix(prefix): tip for ref, tip in map(str.split, listing.splitlines())}
+
+
+def _drop_discarded(repo: Repo, gone: Tips, done: Synced) -> None:
+    """Or each clone would push back a review that was deleted. One with a verdict does go back."""
+    for branch, tip in gone.items():
+        local = repo.tip(branch)
+        if not (branch.startswith(REVIEWS) and local and repo.is_ancestor(local, tip)):
+            continue
+        review = Review(branch.removeprefix(REVIEWS), local, local)
+        with repo.lock:
+            if untouched(Desk(repo).drafts(review)) and not repo.checked_out_at(branch):
+                repo.run("update-ref", "-d", f"refs/heads/{branch}", local)
+                done.notes.append(
+                    f"{done.remote} has discarded {branch}, which was at {local[:10]}."
+                )
 
 
 def _join(repo: Repo, theirs: Tips, done: Synced) -> Tips:

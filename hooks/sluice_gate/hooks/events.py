@@ -20,10 +20,6 @@ _WIKI, _OUTPUT = f"refs/heads/{WIKI}", f"refs/heads/{OUTPUT}"
 _DISGUISE = re.compile(
     rf"refs/((tags/|heads/)?(origin/)?({WIKI}|{OUTPUT})$|(tags/)?{layout.REVIEWS}|replace/)", re.I
 )
-_NOT_MOVED = (
-    "`wiki` was not moved. After a refused merge or reset, `git reset --merge` clears the files "
-    "that git staged."
-)
 
 
 def _pre_commit(repo: Repo, _: Updates) -> None:
@@ -55,7 +51,19 @@ def _reference_transaction(repo: Repo, updates: Updates) -> None:
         found = judge_move(repo, tip, target)
         if found and tip and target and (fork := _rejoins_a_remote(repo, tip, target)):
             found = judge_move(repo, fork, target)
-        refuse(found, _NOT_MOVED)
+        if found:
+            # A rebase repeats one fault at every commit.
+            first = [violation for violation in found if violation.commit == found[0].commit]
+            refuse(first, f"`wiki` was not moved. {_way_out(repo, tip, target)}")
+
+
+def _way_out(repo: Repo, tip: str | None, target: str | None) -> str:
+    """Git stops half way when a hook refuses, and each command leaves something else behind."""
+    if any(repo.path(name).exists() for name in ("rebase-merge", "rebase-apply")):
+        return "Run `git rebase --abort`. To take in a colleague's work, use `sluice sync`."
+    if tip and target and repo.read_commit(tip).parents == repo.read_commit(target).parents:
+        return "Its commits are never amended. What you staged is still there for a new commit."
+    return "After a refused merge, revert or reset, `git reset --merge` clears what git staged."
 
 
 def _is_packed(repo: Repo, tip: str) -> bool:
