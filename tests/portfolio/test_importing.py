@@ -115,3 +115,18 @@ def test_a_letting_with_several_bids_is_refused_with_its_own_rank_column(tmp_pat
     )
     command = "import", "portfolio", "letting.csv", "--by", "Job", "--into", "roads"
     assert "--where 'Vend Rank=1'" in sluice(tmp_path, *command, *flags, code=2).err
+
+
+def test_a_project_with_no_fitting_row_is_listed_as_left_out(tmp_path, sluice, import_letting):
+    text = f"{HEADER}east,1,Wall,2,10\nwest,2,Wall,2,11\n"
+    found = import_letting(tmp_path, text=text).json
+    assert (found["projects"], found["total"], found["left_out"]) == (1, "20.00", ["west"])
+    assert [path.name for path in (tmp_path / "roads").iterdir()] == ["east"]
+    flags = "--by", "Project", "--where", "Rank=1", "--into", "roads", "--dry-run"
+    said = sluice(tmp_path, "import", "portfolio", "letting.csv", *flags).out
+    assert "west: No row passes --where Rank=1." in said
+
+
+def test_a_line_of_no_project_is_refused(tmp_path, import_letting):
+    text = "Project,Rank,Description,Unit,Qty,Rate\na,1,Wall,m,2,10\na,1,Roof,m,2,9\n,1,Door,m,1,5"
+    assert "row 4 is a line of no project" in import_letting(tmp_path, text=text, code=2).err

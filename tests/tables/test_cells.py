@@ -81,6 +81,12 @@ def test_a_summary_sheet_is_not_added_to_the_sheets_that_it_sums_up(tmp_path):
     assert [line.description for line in schedule.lines] == ["Paving", "Deck"]
 
 
+def test_a_chosen_sheet_that_cannot_be_read_is_named(tmp_path):
+    path = workbook(tmp_path / "bid.xlsx", Road=[HEADER, ["A", "Paving", 2, 10]], Fees=[["X", 5]])
+    (warning,) = read_schedule(path, Choices(sheets=("all",))).reconciliation.warnings
+    assert "sheet 'Fees' has no known header" in warning
+
+
 def test_a_sheet_of_alternates_is_left_out(tmp_path):
     sheets = {name: [HEADER, ["A", "Wall", 2, 10]] for name in ("Base", "Alternate 1")}
     path = workbook(tmp_path / "bid.xlsx", **sheets)

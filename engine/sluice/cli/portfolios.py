@@ -27,7 +27,7 @@ def show_import(done: Sequence[Imported], total: str, into: Path | None) -> None
     headers = ("Project", "Folder", "Status", "Lines", "Total")
     rows = ((p.id, p.folder, p.status, f"{p.lines:,}", f"{p.total:,}") for p in done)
     table(headers, rows, right=headers[3:])
-    show_problems((p.folder, note) for p in done for note in (p.error, *p.warnings[:3]))
+    show_problems((p.folder or p.id, note) for p in done for note in (p.error, *p.warnings[:3]))
     say(f"\nProjects: {_counts(Counter(p.status for p in done))}. Total {total}.")
     say(f"Next: sluice portfolio run {shlex.quote(str(into))}" if into else "Nothing was written.")
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-import shlex
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -22,13 +21,14 @@ from sluice.portfolio.pins import use
 from sluice.portfolio.processes import apart
 from sluice.portfolio.shared import Shared
 from sluice.starting import init
-from sluice.tables import Choices, Schedule, Vocabulary, read_schedules, vocabulary
-from sluice.tables.selection import open_source
+from sluice.tables import Choices, Schedule, read_schedules, vocabulary
 from sluice_gate.layout import POLICY, PROJECT, SCHEDULE, WIKI
 
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
-Status = Literal["created", "updated", "unchanged", "failed", "read"]
+Status = Literal["created", "updated", "unchanged", "failed", "read", "left out"]
+Projects = dict[str, Schedule | None]
+"""None for one that has no row that passes `--where`."""
 
 
 @dataclass(frozen=True)
@@ -49,12 +49,14 @@ def import_portfolio(
     if (into / PROJECT).exists() or into.is_file():
         raise BadInput(f"{into} is a bundle or a file. Give --into a folder for the bundles.")
     schedules = _read(files, partial(_read_file, by, choices, shared))
-    places = _places(into, list(schedules))
+    places = _places(into, [name for name, schedule in schedules.items() if schedule])
 
     def one(name: str) -> Imported:
-        schedule, place = schedules.pop(name), places[name]
+        if not (schedule := schedules.pop(name)):
+            why = f"No row passes {Choices(where=choices.where).flags}."
+            return Imported(name, "", "left out", 0, shared.money.total([]), [why])
+        place, error = places[name], None
         status: Status = "read"
-        error = None
         try:
             if not dry_run:
                 write = _update if place.exists() else partial(_create, name)
@@ -64,16 +66,15 @@ def import_portfolio(
         found = len(schedule.lines), schedule.total, schedule.reconciliation.warnings
         return Imported(name, place.name, status, *found, error)
 
-    return each(one, places)
+    return each(one, list(schedules))
 
 
-def _read(
-    files: Sequence[Path], read: Callable[[Path], dict[str, Schedule]]
-) -> dict[str, Schedule]:
-    found: dict[str, Schedule] = {}
+def _read(files: Sequence[Path], read: Callable[[Path], Projects]) -> Projects:
+    found: Projects = {}
     for schedules in apart(read, files, few=1):
         for name, schedule in schedules.items():
-            if (first := found.setdefault(name, schedule)).lines != schedule.lines:
+            first = found[name] = found.get(name) or schedule
+            if first and schedule and first.lines != schedule.lines:
                 raise BadInput(
                     f"{name} is in both {first.source} and {schedule.source}, with different "
                     "lines. Import the files one at a time, and the one that rules last."
@@ -81,31 +82,11 @@ def _read(
     return found
 
 
-def _read_file(by: str, choices: Choices, shared: Shared, file: Path) -> dict[str, Schedule]:
-    known = vocabulary(shared.headers)
-    try:
-        found = read_schedules(file, by, choices, shared.money, known)
-    except BadInput as error:
-        if "bidders" not in str(error) or not (rank := _rank_column(file, choices, known)):
-            raise
-        raise BadInput(
-            f"{file.name} has several bids for a project. Take each project's low bid with "
-            f"--where {shlex.quote(f'{rank}=1')}. --bidder suits only one who bid on them all."
-        ) from None
+def _read_file(by: str, choices: Choices, shared: Shared, file: Path) -> Projects:
+    found = read_schedules(file, by, choices, shared.money, vocabulary(shared.headers))
     if not found:
         raise BadInput(f"{file.name} names no project under {by!r}. Give --by another column.")
     return found
-
-
-def _rank_column(file: Path, choices: Choices, known: Vocabulary) -> str | None:
-    """The header of the bids' ranks, unless the user has chosen by it already."""
-    chosen = {column.casefold() for column, _ in choices.where}
-    ranks = (
-        part.table.headers[part.columns.roles["rank"]].name
-        for part in open_source(file, choices, known).parts
-        if "rank" in part.columns.roles
-    )
-    return next((rank for rank in ranks if rank.casefold() not in chosen), None)
 
 
 def _places(into: Path, names: Sequence[str]) -> Mapping[str, Path]:

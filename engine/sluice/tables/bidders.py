@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from okf_tools.errors import BadInput
 from sluice.tables.cells import Cell, text
-from sluice.tables.filters import keeping
+from sluice.tables.filters import bare, keeping
 from sluice.tables.layout import Table
 from sluice.tables.numbers import figure
 from sluice.tables.offers import Offer
@@ -22,22 +22,22 @@ def is_estimate(bidder: str, known: Vocabulary) -> bool:
 def one_bidder(part: Part, wanted: str | None, sides: list[Table], known: Vocabulary) -> Part:
     """The part with one offer, and only one bidder's rows."""
     offers = offered(part)
-    place = part.table.sheet.place()
     if "bidder" in part.columns.roles and len(offers) == 1:
         bidders = part.texts("bidder")
         rows = zip(bidders, part.table.rows, strict=True)
         priced = (name for name, row in rows if any(row[c] != "" for c in offers[0].columns))
         names = list({key(name): name for name in dict.fromkeys(priced) if name}.values())
         if wanted or len(names) > 1:
-            name = key(names[_pick(place, names, wanted, sides, known)])
+            name = key(names[_pick(part, names, wanted, sides, known)])
             if len(names) > 1:
                 part = keeping(part, bidders, {each for each in set(bidders) if key(each) == name})
     elif len(offers) > 1 or (wanted and offers[0].label and not _in_title(part, wanted)):
-        offers = [offers[_pick(place, [offer.name for offer in offers], wanted, sides, known)]]
+        offers = [offers[_pick(part, [offer.name for offer in offers], wanted, sides, known)]]
     elif wanted and not part.names(wanted):
         raise BadInput(
-            f"--bidder {shlex.quote(wanted)}: {place} has one set of prices, and does not name "
-            "that bidder. Leave the flag out, or name the column with --column bidder=HEADER."
+            f"--bidder {shlex.quote(wanted)}: {part.table.sheet.place()} has one set of prices, "
+            "and does not name that bidder. Leave the flag out, or name the column with --column "
+            "bidder=HEADER."
         )
     return replace(part, columns=replace(part.columns, offers=offers))
 
@@ -66,14 +66,15 @@ def offered(part: Part) -> list[Offer]:
 
 
 def _pick(
-    place: str, names: list[str], wanted: str | None, sides: list[Table], known: Vocabulary
+    part: Part, names: list[str], wanted: str | None, sides: list[Table], known: Vocabulary
 ) -> int:
+    place, by_rank = part.table.sheet.place(), _by_rank(part)
     full = [" = ".join([name, *_aliases(name, sides)]) for name in names]
     if not wanted:
         raise BadInput(
             f"{place} has the prices of {len(names)} bidders: {named_few(full)}. "
-            "Choose with --bidder NAME; a part of the name is enough. If these are not bidders, "
-            "name the column to read with --column amount=HEADER."
+            "Choose with --bidder NAME; a part of the name is enough."
+            + (by_rank or " If these are not bidders, name the column with --column amount=HEADER.")
         )
     tests: tuple[Callable[[str], bool], ...] = (
         lambda name: key(wanted) in map(key, name.split(" = ")),
@@ -86,7 +87,17 @@ def _pick(
         return full.index(found[0])
     problem = "fits several bidders" if found else "is not among the bidders with prices"
     also = " Name the column with --column unit_price=LETTER." * (len(set(found)) < len(found))
-    raise BadInput(f"{place}: {wanted!r} {problem}: {named_few(found or full)}.{also}")
+    raise BadInput(f"{place}: {wanted!r} {problem}: {named_few(found or full)}.{also}{by_rank}")
+
+
+def _by_rank(part: Part) -> str:
+    """How to take the low bid, where a column of ranks tells it from the others."""
+    ranks = set(part.texts("rank")) - {""}
+    first = [rank for rank in ranks if bare(rank) == "1"]
+    if not first or len(ranks) == 1:
+        return ""
+    name = part.table.headers[part.columns.roles["rank"]].name
+    return f" To take the low bid instead, pass --where {shlex.quote(f'{name}={min(first)}')}."
 
 
 def _listed(name: str, sides: list[Table]) -> Iterator[tuple[Table, int, list[str]]]:

@@ -6,8 +6,11 @@ import re
 import sys
 import zipfile
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from datetime import date, datetime
+from functools import cache, cached_property, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -22,7 +25,8 @@ from python_calamine import (
 
 from okf_tools.errors import BadInput
 from sluice.decoding import decoded
-from sluice.tables.formats import shown_beside
+from sluice.tables.formats import looks
+from sluice.tables.formats.look import Look
 
 MAX_BYTES = 250_000_000
 MAX_UNPACKED_BYTES = 1_000_000_000
@@ -32,6 +36,7 @@ MAX_CELLS = 40_000_000
 Cell = Any
 """Text; from a workbook also a number, a date or a truth value."""
 
+_SAMPLE = 50
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _WEB_PAGE = re.compile(r"\s*<(!doctype|html|table|meta|head|\?xml)\b", re.IGNORECASE)
 _FORMATS = "Save the table as CSV, TSV, XLSX, XLS, ODS or Markdown."
@@ -39,6 +44,7 @@ _INVISIBLE = re.compile(
     "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]|_x000D_"
 )
 _KEPT_AS_TEXT = re.compile(r'="(.*)"|\'([\d=+@-][^\']*)')
+_INDENT = re.compile(r"[\s.>•·–—-]+")
 _MARKUP = re.compile(r"(\*\*|__|`)(.+?)\1|^([*_])(.+)\3$|\[([^][]*)\]\([^()]*\)")
 
 
@@ -50,8 +56,46 @@ class Sheet:
     rows: list[list[Cell]]
     hidden: bool = False
     delimiter: str = ""
-    formats: dict[str, str] = field(default_factory=dict)
-    """What a number format shows beside the figures, by column letter."""
+    looks: Callable[[int], Iterable[tuple[int, Look]]] = lambda _: ()
+    """A column's formats by row number. They are read from the file only when asked for."""
+
+    @cached_property
+    def indents(self) -> Callable[[int], Counter[int]]:
+        """For a column, how far each row's text is set in: by its format, or as it is typed."""
+        return cache(self._indents)
+
+    @cached_property
+    def beside(self) -> Callable[[int], str]:
+        """For a column, what the format of its first numbers shows beside them."""
+        return cache(self._beside)
+
+    def _indents(self, column: int) -> Counter[int]:
+        found = Counter({at: look.indent for at, look in self.looks(column)})
+        for at, row in enumerate(self.rows, 1):
+            if column >= len(row) or row[column] == "":
+                del found[at]
+            elif typed := _INDENT.match(str(row[column])):
+                found[at] += len(typed[0].expandtabs(4))
+        return found
+
+    def _beside(self, column: int) -> str:
+        shown = (look.beside for _, look in islice(self._formatted_numbers(column), _SAMPLE))
+        return next(filter(None, shown), "")
+
+    def spell_codes(self, column: int) -> None:
+        """Turn a column's numbers into the codes that they are shown as, such as 01.10 for 1.1."""
+        for row, look in self._formatted_numbers(column):
+            if (code := look.code(stored := text(row[column]))) != stored:
+                row[column] = code
+
+    def _formatted_numbers(self, column: int) -> Iterator[tuple[list[Cell], Look]]:
+        numbers = {
+            at: row
+            for at, row in enumerate(self.rows if self.name else (), 1)
+            if type(row[column]) in (int, float)
+        }
+        looks = self.looks(column) if numbers else ()
+        return ((numbers[at], look) for at, look in looks if at in numbers)
 
     def place(self, row: int | None = None) -> str:
         parts = self.file, self.name and f"sheet {self.name!r}", row and f"row {row}"
@@ -69,11 +113,6 @@ def text(cell: Cell) -> str:
     if isinstance(cell, date):
         return (cell.date() if isinstance(cell, datetime) else cell).isoformat()
     return str(cell)
-
-
-def letter(column: int) -> str:
-    """A spreadsheet's name for a column: 0 is A, and 26 is AA."""
-    return (letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
 def load(path: Path) -> bytes:
@@ -97,7 +136,8 @@ def sheets(file: str, data: bytes) -> list[Sheet]:
     if file.lower().endswith((".md", ".markdown")):
         return [Sheet(file, "", [_markdown_row(line) for line in re.split(r"\r\n?|\n", content)])]
     delimiter = max("\t;,|", key=lambda mark: _regularity(content[:100_000], mark))
-    return [Sheet(file, "", _delimited(file, content, delimiter), delimiter=delimiter)]
+    rows, spaces = _delimited(file, content, delimiter), partial(_spaces, data, delimiter)
+    return [Sheet(file, "", rows, delimiter=delimiter, looks=spaces)]
 
 
 def _limit(file: str, size: int, limit: int, what: str) -> None:
@@ -108,15 +148,13 @@ def _limit(file: str, size: int, limit: int, what: str) -> None:
 def _workbook(file: str, data: bytes) -> list[Sheet]:
     found = []
     try:
-        archive = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
-        unpacked = sum(part.file_size for part in archive.infolist()) if archive else 0
-        _limit(file, unpacked, MAX_UNPACKED_BYTES, "bytes once unpacked")
+        parts = zipfile.ZipFile(io.BytesIO(data)).infolist() if data.startswith(b"PK") else []
+        _limit(file, sum(p.file_size for p in parts), MAX_UNPACKED_BYTES, "bytes once unpacked")
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        names = [about for about in book.sheets_metadata if about.typ == SheetTypeEnum.WorkSheet]
-        formats = shown_beside(archive, [about.name for about in names]) if archive else {}
-        for about in names:
-            rows, hidden = _cells(file, book, about.name), about.visible != SheetVisibleEnum.Visible
-            found.append(Sheet(file, about.name, rows, hidden, formats=formats.get(about.name, {})))
+        for about in (each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet):
+            name, hidden = about.name, about.visible != SheetVisibleEnum.Visible
+            rows = _cells(file, book, name)
+            found.append(Sheet(file, name, rows, hidden, looks=partial(looks, data, name)))
     except (CalamineError, zipfile.BadZipFile) as error:
         raise BadInput(f"{file} cannot be opened as a workbook ({error}). {_FORMATS}") from None
     return found
@@ -151,6 +189,15 @@ def _delimited(file: str, content: str, delimiter: str) -> list[list[str]]:
             if any(_holds_a_row(cell, delimiter, width) for cell in row if "\n" in cell):
                 raise _open_quote(file, number)
     return rows
+
+
+def _spaces(data: bytes, delimiter: str, column: int) -> Iterator[tuple[int, Look]]:
+    """The indents that `_delimited` drops, as it must to see the quotes in `a, "b, c"`."""
+    rows = csv.reader(io.StringIO(decoded(data), newline=""), delimiter=delimiter)
+    with suppress(csv.Error):
+        for at, row in enumerate(rows, 1):
+            if column < len(row) and row[column].startswith(" "):
+                yield at, Look(indent=len(row[column]) - len(row[column].lstrip(" ")))
 
 
 def _regularity(sample: str, delimiter: str) -> int:

@@ -8,7 +8,7 @@ from okf_tools.errors import BadInput
 from sluice.tables.cells import text
 from sluice.tables.layout import Table
 from sluice.tables.outline import Entry, Kind
-from sluice.tables.reconciliation import Reconciliation
+from sluice.tables.reconciliation import Reconciliation, counted, digits
 from sluice.tables.rows import Row
 from sluice.tables.totals import Sums
 from sluice.tables.vocabulary import Vocabulary, key
@@ -57,14 +57,13 @@ def check_totals(
     if wrong and strict:
         raise BadInput(f"{wrong[0]} {_ACCEPT}")
     doubts = [entry for entry in entries if entry.doubtful and not entry.confirmed]
-    # Round sums often equal their neighbours by chance, as 5,000 and 10,000 do 15,000.
-    telling = [e for e in doubts if e.amount and len(e.amount.normalize().as_tuple().digits) > 2]
+    telling = [entry for entry in doubts if entry.parts or digits(entry.amount) > 2]
     if telling and strict:
         fix = "To take all such rows as costs, pass --accept-differences."
-        raise BadInput(f"{_doubt(table, telling[0].row)} {fix}")
+        raise BadInput(f"{_doubt(table, telling[0])} {fix}")
     report.differing_totals += len(wrong)
     report.unconfirmed += 0 if whole else sum(not entry.confirmed for entry in lines)
-    report.warnings += wrong + [f"{_doubt(table, e.row)} It was kept." for e in doubts]
+    report.warnings += wrong + [f"{_doubt(table, e)} It was kept." for e in doubts]
     report.warnings += _afterwords(table, entries)
 
 
@@ -82,11 +81,17 @@ def _wrong_totals(
             yield f"{place} states a total of {amount:,.2f}, but the lines give {summed:,.2f}."
 
 
-def _doubt(table: Table, row: Row) -> str:
+def _doubt(table: Table, entry: Entry) -> str:
+    row, parts = entry.row, entry.parts
+    likeness = "equals the sum of the rows next to it"
+    if parts:
+        likeness = (
+            f"is {entry.amount:,.2f}, and may be made up of the {counted(len(parts), 'line')} "
+            f"below it, with {sum(part.amount or 0 for part in parts):,.2f}"
+        )
     return (
-        f"{table.sheet.place(row.number)}: {row.label!r} equals the sum of the rows next to it. It "
-        f"is read as a cost with --keep-row {row.number}, and as a subtotal with --skip-row "
-        f"{row.number}."
+        f"{table.sheet.place(row.number)}: {row.description or row.label!r} {likeness}. It is read "
+        f"as a cost with --keep-row {row.number}, and as a subtotal with --skip-row {row.number}."
     )
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from okf_tools.errors import BadInput
-from sluice.tables.cells import letter
 from sluice.tables.choices import Choices
+from sluice.tables.formats.look import letter
 from sluice.tables.layout import Header, Table
 from sluice.tables.offers import Offer
 from sluice.tables.pricing import offers

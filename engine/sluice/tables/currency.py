@@ -5,14 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from okf_tools.errors import BadInput
-from sluice.tables.cells import letter
-from sluice.tables.formats import EVERY_COLUMN
 from sluice.tables.layout import Header, Table
 from sluice.tables.numbers import currencies, sign
 from sluice.tables.offers import Offer
 from sluice.tables.vocabulary import Vocabulary
 
-_TOKEN = re.compile(r"[A-Z]{0,2}[$€£¥₹]|[^\W\d]+")
+_TOKEN = re.compile(r"[A-Z]{0,2}[$€£¥₹₱₦₩₪]|[^\W\d]+")
 _BRACKETED = re.compile(r"[(\[]([^)\]]*)")
 _RUND_SUM = ("RS", "rs")
 """Norwegian for a lump sum, and no rupees."""
@@ -63,7 +61,7 @@ def _signs(said: str) -> list[str]:
 def _over(table: Table, header: Header) -> Iterator[str]:
     """The signs in a header, or alone in a cell right below it."""
     if header.meaning.label:  # a bidder may well be called CAD Paving
-        symbols = re.findall(r"\S*[$€£¥₹]", header.name)
+        symbols = re.findall(r"\S*[$€£¥₹₱₦₩₪]", header.name)
         yield from _signs(" ".join([*symbols, *_BRACKETED.findall(header.name)]))
     else:
         yield from _signs(header.name)
@@ -77,5 +75,5 @@ def _hints(table: Table, offer: Offer, known: Vocabulary) -> Iterator[str]:
     for cells in table.captions.values():
         if known.has("currency_note", said := " ".join(cells)):
             yield from _signs(said)[:1]
-    for name in (*map(letter, offer.columns), EVERY_COLUMN):
-        yield from _signs(table.sheet.formats.get(name, ""))
+    for column in offer.columns:
+        yield from _signs(table.sheet.beside(column))

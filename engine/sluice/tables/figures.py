@@ -6,7 +6,8 @@ from decimal import Decimal
 from itertools import islice
 
 from okf_tools.errors import BadInput
-from sluice.tables.cells import Cell, letter, text
+from sluice.tables.cells import Cell, text
+from sluice.tables.formats.look import letter
 from sluice.tables.layout import Table
 from sluice.tables.numbers import Figure, figure
 from sluice.tables.reconciliation import agrees

@@ -45,7 +45,7 @@ def matching(part: Part, where: Sequence[tuple[str, str]]) -> Part:
         present = dict.fromkeys(part.table.texts(column))
         passing: set[str] = set()
         for value in (value for other, value in where if other == name):
-            same = {value} & present.keys() or {c for c in present if _bare(c) == _bare(value)}
+            same = {value} & present.keys() or {c for c in present if bare(c) == bare(value)}
             if not same:
                 raise BadInput(
                     f"{place}: no row has {value!r} under {name!r}. "
@@ -58,9 +58,9 @@ def matching(part: Part, where: Sequence[tuple[str, str]]) -> Part:
     return kept
 
 
-def _bare(value: str) -> str:
-    """Without case and spaces, and 1 for 01 and 1.0."""
-    return re.sub(r"^0*(\d+)([.,]0+)?$", r"\1", value.casefold().replace(" ", ""))
+def bare(value: str) -> str:
+    """Without case and spaces, and 1 for 01, 1.0 and 1st."""
+    return re.sub(r"^0*(\d+)([.,]0*|st)?$", r"\1", value.casefold().replace(" ", ""))
 
 
 def column_named(part: Part, name: str, flag: str) -> int:

@@ -8,7 +8,8 @@ from itertools import islice
 from string import ascii_lowercase
 from typing import NamedTuple, Self
 
-from sluice.tables.cells import Cell, Sheet, letter, text
+from sluice.tables.cells import Cell, Sheet, text
+from sluice.tables.formats.look import letter
 from sluice.tables.numbers import figure
 from sluice.tables.vocabulary import PRICE_ROLES, Meaning, Vocabulary, key
 
@@ -193,7 +194,9 @@ def _is_text(row: list[Cell]) -> bool:
 def _lists_items(headers: list[Header]) -> bool:
     items = {h.column for h in headers if h.meaning.roles.keys() & _ITEM_ROLES}
     figures = {h.column for h in headers if h.meaning.roles.keys() & _FIGURE_ROLES}
-    return bool(items and figures) and len(items | figures) > 1
+    sure = {role for h in headers if not h.meaning.label for role in h.meaning.roles}
+    measured = {"quantity", "unit", "unit_price"} <= sure and len(figures) > 1
+    return measured or (bool(items and figures) and len(items | figures) > 1)
 
 
 def _readings(

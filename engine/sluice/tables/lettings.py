@@ -1,6 +1,5 @@
 """The circumstances of a price: its project, its date, and whether it won."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
@@ -10,6 +9,7 @@ from sluice.tables import dates
 from sluice.tables.bidders import is_estimate
 from sluice.tables.cells import text
 from sluice.tables.choices import Choices
+from sluice.tables.filters import bare
 from sluice.tables.offers import Offer
 from sluice.tables.reconciliation import Reconciliation
 from sluice.tables.rows import Row
@@ -160,7 +160,7 @@ def _stated(role: str, rank: str, bidder: str, known: Vocabulary) -> str | None:
     if role:
         return AWARDED if known.only("awarded", role) else BID
     if rank:
-        return {"0": ESTIMATE, "1": AWARDED}.get(re.sub(r"^0*(\d)(\.0*|st)?$", r"\1", rank), BID)
+        return {"0": ESTIMATE, "1": AWARDED}.get(bare(rank), BID)
     return None
 
 

@@ -16,6 +16,10 @@ _CURRENCIES = {
     "€": "EUR",
     "£": "GBP",
     "₹": "INR",
+    "₱": "PHP",
+    "₦": "NGN",
+    "₩": "KRW",
+    "₪": "ILS",
     "RS": "INR PKR LKR NPR MUR",
     "US$": "USD",
     "C$": "CAD",
@@ -25,8 +29,13 @@ _CURRENCIES = {
     "NZ$": "NZD",
     "R$": "BRL",
 }
-_CODES = " ".join([*_CURRENCIES.values(), "CHF ZAR PLN CZK"]).split()
-_NAMES = {"KRONER": "KR", "EURO": "EUR", "EUROS": "EUR", "R": "ZAR"}
+# Not all of ISO 4217, which has ALL, TOP and CUP.
+_OTHERS = (
+    "AED BDT BGN BHD BWP CHF CZK EGP ETB GHS HUF IDR ILS JOD KES KRW KWD KZT MWK MYR MZN NGN OMR "
+    "PGK PHP PLN QAR RON RSD RWF SAR THB TZS UAH UGX VND XAF XOF ZAR ZMW"
+)
+_CODES = " ".join([*_CURRENCIES.values(), _OTHERS]).split()
+_NAMES = {"KRONER": "KR", "EURO": "EUR", "EUROS": "EUR", "R": "ZAR", "KSH": "KES", "KSHS": "KES"}
 _RAND = r"R(?= \d.*[.,]\d\d$)"  # without its cents, "R 19" is more likely insulation
 _SIGN = rf"(?:(?i:kr\.|rs\.|{'|'.join(map(re.escape, [*_CODES, *_CURRENCIES]))})|{_RAND})"
 _FIGURE = re.compile(

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from sluice.tables.cells import letter
+from sluice.tables.formats.look import letter
 from sluice.tables.vocabulary import PRICE_ROLES
 
 FIGURE_ROLES = ("quantity", *PRICE_ROLES)

@@ -4,6 +4,7 @@ Words suggest and arithmetic decides, since a subtotal taken for a line doubles 
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
@@ -27,6 +28,7 @@ class Kind(StrEnum):
     TOTAL = "total"
     TAX = "tax"
     REMARK = "remark"
+    BREAKDOWN = "part of the line above"
     AFTERWORD = "after the total"
     ALTERNATE = "alternate"
     UNWANTED = "--skip-row"
@@ -46,7 +48,9 @@ class Entry:
     confirmed: bool = False
     """For a line, that a stated sum covers it; for a stated sum, that the lines give it."""
     doubtful: bool = False
-    """A lump sum that equals the lump sums next to it, as their subtotal would."""
+    """A line that equals the lines next to it, as their sum would."""
+    parts: Sequence["Entry"] = ()
+    """The rows below that an assembly is, or may be, the sum of."""
 
     @property
     def states_a_sum(self) -> bool:
@@ -69,6 +73,8 @@ def outline(rows: list[Row], choices: Choices, known: Vocabulary) -> list[Entry]
             kind = Kind.LINE
         elif amount is None:
             kind = _without_amount(row, below, shapes, known)
+        elif known.after("of_which", row.description) is not None:
+            kind = Kind.BREAKDOWN
         else:
             kind = _with_amount(row, below, known)
         entries.append(Entry(row, kind, amount))

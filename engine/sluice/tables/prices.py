@@ -21,7 +21,7 @@ from sluice.tables.offers import Offer
 from sluice.tables.outline import Kind
 from sluice.tables.reckoning import reckon
 from sluice.tables.reconciliation import Reconciliation, Skipped
-from sluice.tables.rows import Row, rows
+from sluice.tables.rows import Row, rows, split_codes
 from sluice.tables.schedules import MAX_LINES, plain
 from sluice.tables.selection import Part, Source, open_source
 from sluice.tables.vocabulary import Vocabulary, vocabulary
@@ -106,7 +106,7 @@ def _items(
     one_bid = not part.columns.long and "average" not in part.columns.roles
     one_bid = one_bid and len(set(part.texts("project")) - {""}) < 2
     if one_bid and offer.quantity is not None and len(found) < MAX_LINES:
-        entries = reckon(table, found, choices, known)
+        entries = reckon(part, found, choices, known)
         reasons |= {
             e.row: str(e.kind) for e in entries if e.kind not in (Kind.LINE, Kind.ALTERNATE)
         }
@@ -118,6 +118,7 @@ def _items(
     if wanted:
         checked = (row for row in found if row.number in wanted and row not in reasons)
         check_amounts(table, checked, report, not choices.accept_differences)
+    split_codes(part, found, known)
     items = []
     for row in found:
         reason = reasons.get(row) or _unusable(row, offer, known)

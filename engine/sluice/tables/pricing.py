@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import dropwhile, pairwise
 
 from okf_tools.errors import BadInput
+from sluice.tables.amounts import one_bid
 from sluice.tables.layout import Header, Table
 from sluice.tables.numbers import figure, sign
 from sluice.tables.offers import FIGURE_ROLES, Offer
@@ -23,6 +24,8 @@ def offers(
     spare = [h for h in headers if not h.meaning.roles and table.is_numeric(h.column)]
     whole = [header for header in prices if _is_offer(header.meaning.label, known)]
     found = _labelled(table, list(_paired(whole)), quantities)
+    if "amount" not in given:
+        found = one_bid(table, found, quantities, known)
     if picked := {role: given[role] for role in PRICE_ROLES if role in given}:
         named = [offer for offer in found if set(offer.columns) & set(picked.values())]
         found = [offer.moved(**picked) for offer in named[:1] or found]
@@ -89,9 +92,7 @@ def _split(table: Table, headers: list[Header]) -> tuple[list[Header], list[Head
     headers = [
         header
         for header in headers
-        if not header.meaning.label
-        or not table.sample(header.column)
-        or table.is_numeric(header.column)
+        if not header.meaning.label or _holds_figures(table.sample(header.column))
     ]
     prices = [header for header in headers if header.is_price]
     quantities = [h for h in headers if "quantity" in h.meaning.roles and h not in prices]
@@ -101,6 +102,12 @@ def _split(table: Table, headers: list[Header]) -> tuple[list[Header], list[Head
     if not quantities and "quantity" in first and "unit_price" in second and any(others):
         return prices[:1], prices[1:]
     return quantities, prices
+
+
+def _holds_figures(cells: list[str]) -> bool:
+    """They may come with their unit, and a label such as "Subtotal" may recur among them."""
+    worded = [cell for cell in cells if not figure(cell) and not figure(cell.partition(" ")[0])]
+    return len(set(worded)) <= len(cells) - len(worded)
 
 
 def _paired(prices: list[Header]) -> Iterator[Offer]:

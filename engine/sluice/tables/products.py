@@ -15,7 +15,7 @@ _ENOUGH = 200
 _LONGEST_BID = 5_000
 
 
-def _values(table: Table, *columns: int) -> list[list[Decimal]]:
+def values(table: Table, *columns: int) -> list[list[Decimal]]:
     """The first rows that have a figure in each of these columns."""
     rows = ([figure(row[column]) for column in columns] for row in table.rows)
     full = [list(filter(None, row)) for row in islice(filter(all, rows), _ENOUGH)]
@@ -28,12 +28,18 @@ def multiplies(table: Table, offer: Offer) -> bool:
     """Whether quantity times unit price gives the amount in nearly all of the first rows."""
     if offer.quantity is None or offer.unit_price is None or offer.amount is None:
         return False
-    rows = _values(table, offer.quantity, offer.unit_price, offer.amount)
+    rows = values(table, offer.quantity, offer.unit_price, offer.amount)
     right = sum(abs(count * price - amount) <= abs(amount) / 200 for count, price, amount in rows)
     return right > 0.9 * len(rows)
 
 
+def summed(table: Table, column: int) -> Decimal:
+    return sum(filter(None, (_value(row[column]) for row in table.rows)), Decimal(0))
+
+
 def quantity_of(table: Table, offer: Offer, quantities: list[Header]) -> int | None:
+    if offer.quantity is not None:
+        return offer.quantity
     label = key(offer.label)
     own = [h for h in quantities if key(h.meaning.label) and key(h.meaning.label) in label]
     if len({key(header.name) for header in quantities}) == 1:  # one for each bidder, or just one
@@ -64,12 +70,12 @@ def _repeats_the_total(table: Table, offer: Offer) -> bool:
     """Some exports have the total of the whole bid on each of its rows."""
     if offer.quantity is None or offer.unit_price is None or offer.amount is None:
         return False
-    rows = _values(table, offer.quantity, offer.unit_price, offer.amount)
+    rows = values(table, offer.quantity, offer.unit_price, offer.amount)
     total = rows[0][2] if rows else Decimal(0)
     first = [count * price for count, price, _ in takewhile(lambda row: row[2] == total, rows)]
-    summed = sum(first, Decimal(0))
-    unfinished = len(first) == _ENOUGH and summed < total
-    return len(first) > 1 and (unfinished or abs(summed - total) <= total / 200)
+    so_far = sum(first, Decimal(0))
+    unfinished = len(first) == _ENOUGH and so_far < total
+    return len(first) > 1 and (unfinished or abs(so_far - total) <= total / 200)
 
 
 def restates(table: Table, offer: Offer, pair: Offer) -> bool:
@@ -79,17 +85,17 @@ def restates(table: Table, offer: Offer, pair: Offer) -> bool:
         return False
     share = pair.moved(quantity=column - 1, amount=column)
     is_share = "quantity" in table.headers[column - 1].meaning.roles and multiplies(table, share)
-    return is_share or not _values(table, pair.unit_price, column)
+    return is_share or not values(table, pair.unit_price, column)
 
 
 def is_totalled(table: Table, column: int, quantity: int, each: bool = True) -> bool:
     """Whether a total in this column adds up its figures: as prices of `each` unit, or as such."""
-    summed, lines = Decimal(0), 0
+    so_far, lines = Decimal(0), 0
     for row in islice(table.rows, _LONGEST_BID):
         count, value = _value(row[quantity]), _value(row[column])
         if count is not None and value is not None:
-            summed, lines = summed + (count * value if each else value), lines + 1
-        elif value and lines > 1 and close(value, summed, lines):
+            so_far, lines = so_far + (count * value if each else value), lines + 1
+        elif value and lines > 1 and close(value, so_far, lines):
             return True
     return False
 

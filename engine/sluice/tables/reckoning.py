@@ -1,31 +1,35 @@
 """One offer's rows, sorted into lines and the rest in the way that its totals bear out."""
 
+from sluice.tables.assemblies import settle_assemblies, settle_unmarked
 from sluice.tables.choices import Choices
 from sluice.tables.layout import Table
 from sluice.tables.numbering import is_numbered
-from sluice.tables.outline import Entry, Kind, outline
+from sluice.tables.outline import COSTS, Entry, Kind, outline
 from sluice.tables.rows import Row
 from sluice.tables.sections import assign
-from sluice.tables.subtotals import settle_bare_amounts, settle_measured_totals, settle_parents
+from sluice.tables.selection import Part
+from sluice.tables.subtotals import settle_bare_amounts, settle_measured_totals
 from sluice.tables.summaries import drop_breakdowns, drop_collections, drop_summaries
 from sluice.tables.totals import Sums
 from sluice.tables.vocabulary import Vocabulary
 
 
-def reckon(table: Table, rows: list[Row], choices: Choices, known: Vocabulary) -> list[Entry]:
+def reckon(part: Part, rows: list[Row], choices: Choices, known: Vocabulary) -> list[Entry]:
     """Every row with its kind, and every stated sum with whether the lines give it."""
     entries = outline(rows, choices, known)
-    settle_parents(entries)
-    doubtful = settle_bare_amounts(entries, known)
+    doubtful = settle_assemblies(entries, lambda row: part.indent(row.number))
+    doubtful |= settle_bare_amounts(entries, known)
     settle_measured_totals(entries, known)
-    opening = _opening(table, entries)
+    opening = _opening(part.table, entries)
     assign(entries, opening, known)
     drop_summaries(entries)
     drop_collections(entries, known)
     drop_breakdowns(entries)
+    doubtful |= settle_unmarked(entries)
     for entry in entries:
         if entry.row.number in choices.keep_rows:
             entry.kind, entry.confirmed = Kind.LINE, False
+    doubtful = {e for e in doubtful if e.kind in COSTS and e.row.number not in choices.keep_rows}
     return _best_reading(entries, doubtful, opening, known)
 
 
@@ -34,15 +38,17 @@ def _best_reading(
 ) -> list[Entry]:
     """The plain reading, unless only another makes the totals come out."""
     plain = dict(zip(entries, _tried(entries, {}, opening, known), strict=True))
-    if _is_proved(plain, {}):
-        return list(plain.values())
     # "Total station survey" reads like a total, and a subtotal may read like a lump sum.
     unmatched = [e for e in entries if not plain[e].confirmed and _may_be_a_line(e, known)]
-    for changes in dict.fromkeys(unmatched, Kind.BARE), dict.fromkeys(doubtful, Kind.TOTAL):
-        if changes:
-            tried = _tried(entries, changes, opening, known)
-            if _is_proved(dict(zip(entries, tried, strict=True)), changes):
-                return tried
+    readings = (
+        dict.fromkeys(unmatched, Kind.BARE),
+        {entry: Kind.TOTAL for entry in doubtful if not entry.parts},
+        {entry: Kind.HEADING for entry in doubtful if entry.parts},
+    )
+    for changes in () if _is_proved(plain, {}) else filter(None, readings):
+        tried = _tried(entries, changes, opening, known)
+        if _is_proved(dict(zip(entries, tried, strict=True)), changes):
+            return tried
     for entry in doubtful:
         plain[entry].doubtful = True
     return list(plain.values())
@@ -75,8 +81,8 @@ def _tried(
     tried, bare = [], set()
     for entry in entries:
         kind = changes.get(entry, entry.kind)
-        confirmed = entry.confirmed or changes.get(entry) == Kind.TOTAL
-        tried.append(Entry(entry.row, kind, entry.amount, confirmed=confirmed))
+        confirmed = entry.confirmed or changes.get(entry) in (Kind.TOTAL, Kind.HEADING)
+        tried.append(Entry(entry.row, kind, entry.amount, confirmed=confirmed, parts=entry.parts))
         if kind == Kind.BARE:
             tried[-1].kind = Kind.LINE
             bare.add(tried[-1])

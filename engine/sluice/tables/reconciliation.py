@@ -73,6 +73,11 @@ def agrees(quantity: Decimal, price: Decimal, amount: Decimal) -> bool:
     return gap <= rounding + (2 * _HALF_CENT if amount % 1 else Decimal("0.5"))
 
 
+def digits(amount: Decimal | None) -> int:
+    """How many are significant. Round sums often agree by chance, as 5,000 + 10,000 and 15,000."""
+    return len(amount.normalize().as_tuple().digits) if amount else 0
+
+
 def close(stated: Decimal, summed: Decimal, lines: int) -> bool:
     """Whether rounding explains the gap. It cannot add up to much, however many lines there are."""
     step = Decimal("0.01") if stated % 1 else Decimal(1) if summed % 1 else Decimal(0)

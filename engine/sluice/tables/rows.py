@@ -1,17 +1,18 @@
 """The rows of one offer as typed values, before anything is decided about them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from okf_tools.errors import BadInput
 from sluice.costs.units import is_lump_sum
 from sluice.tables import dates
-from sluice.tables.cells import Cell, letter, text
+from sluice.tables.cells import Cell, text
 from sluice.tables.choices import Choices
 from sluice.tables.currency import Denomination
 from sluice.tables.figures import figures
+from sluice.tables.formats.look import letter
 from sluice.tables.layout import Table
 from sluice.tables.numbers import figure, sign
 from sluice.tables.offers import Offer
@@ -23,6 +24,10 @@ _TEXTS = ("line", "section", "code", "description", "unit", "alternate")
 _PER_UNIT = re.compile(r"(/ ?|per )[^\W\d][\w. ]{0,8}$|ea(ch)?\.?$", re.IGNORECASE)
 _QUALIFIER = re.compile(r"^(~|±|ca\.?|approx\.?) ?| ?\([A-Z]\)$", re.IGNORECASE)
 """About so many, or a mark such as (P) for a quantity that is paid as planned."""
+_MOST_ADJUSTMENTS = 3
+_LOTS = {"C": "100", "M": "1000"}
+"""The trade's letters for a price per hundred and per thousand."""
+_CODED = re.compile(r"([A-Z]{0,3}\d[A-Z\d.-]{2,}) (?:[-–] )?(.+)")
 _FRACTION = re.compile(r"(?:(\d+)[ -])?([1357])/([248])")
 
 
@@ -79,6 +84,17 @@ def rows(
     return [row for row in found if row.description or any(map(text, row.cells))]
 
 
+def split_codes(part: Part, found: Iterable[Row], known: Vocabulary) -> None:
+    """Under a header such as "NS-kode/Spesifikasjon", the text starts with the code."""
+    roles = part.columns.roles
+    role = "description" if "description" in roles else "code"
+    names = part.table.headers[roles[role]].name.split("/") if role in roles else []
+    meant = {each for name in names if (exact := known.exact(name.strip())) for each in exact.roles}
+    for row in found if len(names) > 1 and {"code", "description"} <= meant else ():
+        if coded := _CODED.fullmatch(getattr(row, role)):
+            row.code, row.description = coded.groups()
+
+
 def _plus(one: Decimal | None, other: Decimal | None) -> Decimal | None:
     return other if one is None else one if other is None else one + other
 
@@ -123,14 +139,28 @@ def _take_percent(row: Row) -> None:
 
 
 def _adjust(found: list[Row], table: Table, known: Vocabulary) -> None:
-    """Take a discount, markup or waste into the unit price, where the amount proves it."""
-    for header in (h for h in table.headers if known.has("adjustment", h.name)):
-        for row in (row for row in found if row.differs):
-            stated = _sure(text(row.cells[header.column])) or Decimal(0)
-            for share in stated / 100, -stated / 100, stated, -stated:
-                price = (row.unit_price or 0) * (1 + share)
-                if row.differs and not replace(row, unit_price=price).differs:
-                    row.unit_price = price
+    """Take discounts, markups and factors into the unit price, where the amount proves it."""
+    columns = [
+        header.column
+        for header in table.headers
+        if known.has("adjustment", header.name) or known.only("per", header.name)
+    ][:_MOST_ADJUSTMENTS]
+    for row in (row for row in found if columns and row.differs):
+        prices = [row.unit_price or Decimal(0)]
+        for column in columns:
+            said = text(row.cells[column])
+            if stated := _sure(_LOTS.get(said.upper(), said)):
+                prices += [new for old in prices for new in _changed(old, stated, row.quantity)]
+        fitting = (price for price in prices if not replace(row, unit_price=price).differs)
+        row.unit_price = next(fitting, row.unit_price)
+
+
+def _changed(price: Decimal, by: Decimal, quantity: Decimal | None) -> Iterator[Decimal]:
+    """`by` may be a percentage, a share, a factor, the size of a lot, or a sum for the line."""
+    yield from (price * (1 + share) for share in (by / 100, -by / 100, by, -by))
+    yield from (price * by, round(price / by, 9))
+    if quantity:
+        yield from (round(price + each / quantity, 6) for each in (by, -by))
 
 
 def _add_cents(
@@ -156,7 +186,7 @@ def _account_for(row: Row, role: str, column: int, table: Table, known: Vocabula
     if is_lump_sum(said):
         row.unit = row.unit or said
         return
-    if role == "quantity" and (measure := next(_measures(said, row.unit), None)):
+    if role == "quantity" and (measure := next(_measures(said, row), None)):
         row.quantity, row.unit = measure
         return
     if role == "unit_price" and (price := _sure(_PER_UNIT.sub("", said))) is not None:
@@ -194,13 +224,22 @@ def _sure(said: str) -> Decimal | None:
     return found.value() if found and (found.notation or not found.ambiguous) else None
 
 
-def _measures(said: str, unit: str) -> Iterator[tuple[Decimal, str]]:
+def _measures(said: str, row: Row) -> Iterator[tuple[Decimal, str]]:
     """A quantity typed with a qualifier, as a fraction, or with its unit, as in "120 m3"."""
-    if (value := _sure(_QUALIFIER.sub("", said))) is not None:
+    unit = row.unit
+    if (value := _quantity(_QUALIFIER.sub("", said), row)) is not None:
         yield value, unit
     if found := _FRACTION.fullmatch(said):
         yield int(found[1] or 0) + Decimal(found[2]) / int(found[3]), unit
     for cut in re.finditer(r"(?<=\d) ?(?=[^\W\d][\w./ ]{0,8}$)", said):
-        value, typed = _sure(said[: cut.start()]), said[cut.end() :]
+        value, typed = _quantity(said[: cut.start()], row), said[cut.end() :]
         if value is not None and (key(typed) == key(unit) if unit else cut[0]):
             yield value, typed
+
+
+def _quantity(said: str, row: Row) -> Decimal | None:
+    """The row's amount tells what 1,450 is."""
+    found = figure(said)
+    readings = found[:2] if found and row.unit_price and row.amount else ()
+    fitting = (each for each in readings if each and not replace(row, quantity=each).differs)
+    return next(fitting, _sure(said))

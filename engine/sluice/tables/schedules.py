@@ -1,6 +1,6 @@
 """A file as a cost schedule, or as one schedule for each of its projects."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -18,7 +18,7 @@ from sluice.tables.merged import filled
 from sluice.tables.outline import Entry, Kind
 from sluice.tables.reckoning import reckon
 from sluice.tables.reconciliation import Reconciliation, Skipped
-from sluice.tables.rows import rows
+from sluice.tables.rows import rows, split_codes
 from sluice.tables.sections import is_alternate
 from sluice.tables.selection import Part, Source, named_few, open_source
 from sluice.tables.summaries import drop_front_sheet
@@ -79,20 +79,27 @@ def read_schedules(
     choices: Choices = _AS_IT_STANDS,
     money: Currency = _DOLLAR,
     known: Vocabulary | None = None,
-) -> dict[str, Schedule]:
-    """A schedule for each value of the column `by`, in the file's order, from one reading."""
+) -> dict[str, Schedule | None]:
+    """A schedule for each value of the column `by`, in the file's order, from one reading.
+
+    None stands for a project that has no row that passes `choices.where`.
+    """
     known = known or vocabulary()
     source = open_source(path, choices, known)
-    groups: dict[str, list[Part]] = defaultdict(list)
+    groups: dict[str, list[Part]] = {}
     for whole in source.parts:
         roles = {**whole.columns.roles, "project": column_named(whole, by, "--by")}
-        whole = replace(whole, columns=replace(whole.columns, roles=roles))
-        for name, part in _split(matching(filled(whole, known), choices.where)):
-            groups[name].append(part)
-    schedules = {}
-    for name, parts in groups.items():
+        whole = filled(replace(whole, columns=replace(whole.columns, roles=roles)), known)
+        groups |= {name: [] for name in _projects(whole) if name not in groups}
+        for name, part in _split(matching(whole, choices.where), choices):
+            groups.setdefault(name, []).append(part)
+    schedules: dict[str, Schedule | None] = dict.fromkeys(groups)
+    for name in filter(groups.__getitem__, groups):
         own = replace(choices, where=(*choices.where, (by, name)))
-        schedule = schedules[name] = _schedule(source, parts, own, money, known)
+        try:
+            schedule = schedules[name] = _schedule(source, groups[name], own, money, known)
+        except BadInput as error:
+            raise BadInput(f"Project {name}: {error}") from None
         if not schedule.currency.allows(money.code):
             raise BadInput(
                 f"{source.name} has the prices of {name} in {schedule.currency}, not {money.code}. "
@@ -101,9 +108,21 @@ def read_schedules(
     return schedules
 
 
-def _split(part: Part) -> Iterator[tuple[str, Part]]:
+def _projects(part: Part) -> Iterator[str]:
+    rows = zip(part.texts("project"), part.texts("description"), part.texts("code"), strict=True)
+    return (project for project, *names in rows if project and any(names))
+
+
+def _split(part: Part, choices: Choices) -> Iterator[tuple[str, Part]]:
     groups = grouped(part, part.texts("project"))
-    return ((name, part.only(numbers)) for name, numbers in groups.items() if name)
+    stray = part.only(groups.pop("", []))
+    for number, unit in zip(stray.table.numbers, stray.texts("unit"), strict=True):
+        if unit and number not in choices.skip_rows:
+            raise BadInput(
+                f"{part.table.sheet.place(number)} is a line of no project. Fill in its project, "
+                f"or leave it out with --skip-row {number}."
+            )
+    return ((name, part.only(numbers)) for name, numbers in groups.items())
 
 
 def _rows_in(parts: Sequence[Part]) -> int:
@@ -177,7 +196,9 @@ def _entries(
             f"{place} has prices, but no quantities or amounts. {table.listing} Name one with "
             "--column quantity=HEADER or --column amount=HEADER, or use `sluice import prices`."
         )
-    entries = reckon(table, rows(part, offer, choices, known, schedule.currency), choices, known)
+    found = rows(part, offer, choices, known, schedule.currency)
+    entries = reckon(part, found, choices, known)
+    split_codes(part, found, known)
     strict = not choices.accept_differences
     listed = listed_totals(part, offer, source.sides, known) if alone else ()
     check_amounts(table, (e.row for e in entries if e.kind == Kind.LINE), report, strict)

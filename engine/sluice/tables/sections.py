@@ -26,7 +26,7 @@ def assign(entries: list[Entry], opening: str, known: Vocabulary) -> None:
     umbrella = False  # an alternate with headings of its own lasts until its total
     for entry, below in zip(entries, [*entries[1:], None], strict=True):
         row = entry.row
-        while parents and is_numbered(row) and not _heads(parents[-1], entry):
+        while parents and _has_ended(parents[-1], entry):
             parents.pop()
             section, alternate = (
                 (parents[-1].section, parents[-1].alternate) if parents else ("", False)
@@ -47,12 +47,15 @@ def assign(entries: list[Entry], opening: str, known: Vocabulary) -> None:
 
 
 def _heads(heading: Entry, entry: Entry) -> bool:
-    """2 heads 2.1, and also 21 where it states a sum. An assembly heads its unnumbered parts."""
+    """2 heads 2.1, and also 21 where it states a sum. An assembly heads its parts."""
+    if heading.parts:
+        return entry.row.number <= heading.parts[-1].row.number
     rows = heading.row, entry.row
-    if heading.amount is None:
-        return is_parent(*rows)
-    is_part = heading.row.quantity is not None and not entry.row.id
-    return is_part or is_parent(*rows) or may_be_parent(*rows)
+    return is_parent(*rows) or (heading.amount is not None and may_be_parent(*rows))
+
+
+def _has_ended(heading: Entry, entry: Entry) -> bool:
+    return bool(heading.parts or is_numbered(entry.row)) and not _heads(heading, entry)
 
 
 def _title(entry: Entry) -> str:

@@ -7,14 +7,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from okf_tools.errors import BadInput
-from sluice.tables.cells import Sheet, letter, load, sheets, text
+from sluice.tables.cells import Sheet, load, sheets, text
 from sluice.tables.choices import ALL, Choices
 from sluice.tables.columns import Columns, columns
+from sluice.tables.formats.look import letter
 from sluice.tables.layout import Header, Table, tables
 from sluice.tables.reconciliation import Skipped
 from sluice.tables.vocabulary import Vocabulary, key
 
 _MOST_NAMED = 15
+_IDENTIFIERS = {"line", "code", "project"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +28,12 @@ class Part:
 
     def texts(self, role: str) -> Sequence[str]:
         return self.table.texts(self.columns.roles.get(role))
+
+    def indent(self, number: int) -> int:
+        """How far a row's number and name are set in."""
+        roles = self.columns.roles
+        columns = (roles[role] for role in ("line", "code", "description") if role in roles)
+        return sum(self.table.sheet.indents(column)[number] for column in columns)
 
     def names(self, bidder: str) -> bool:
         """Whether this bidder is named over the table or over one of its offers."""
@@ -62,6 +70,8 @@ def open_source(path: Path, choices: Choices, known: Vocabulary) -> Source:
     found = {sheet.name: tables(sheet, known, named) or _bare(sheet, choices) for sheet in every}
     source.sides = [t for each in found.values() for t in each if not t.lists_items and t.top >= 0]
     listed = [t for sheet in wanted for t in found[sheet.name] if t not in source.sides]
+    for sheet, column in {(t.sheet, h.column) for t in listed for h in _identifiers(t, choices)}:
+        sheet.spell_codes(column)
     priced = _priced(listed, known, choices)
     if not priced:
         raise _nothing_found(path.name, wanted, listed)
@@ -79,6 +89,8 @@ def open_source(path: Path, choices: Choices, known: Vocabulary) -> Source:
             ]
         elif any(map(any, sheet.rows)):
             source.skipped.append(Skipped(sheet.name, None, "another sheet", sheet.name))
+            if choices.sheets and sheet in wanted and not found[sheet.name]:
+                source.warnings.append(f"{sheet.place()} has no known header, so it was left out.")
     return source
 
 
@@ -112,7 +124,7 @@ def _named_sheets(every: list[Sheet], names: Sequence[str]) -> list[Sheet]:
             has = f"the sheets {named_few(s.name for s in every)}" if every[0].name else "no sheets"
             raise BadInput(f"--sheet {shlex.quote(name)}: {every[0].file} has {has}.")
         found += matching
-    return [sheet for sheet in every if any(sheet is other for other in found)]
+    return [sheet for sheet in every if sheet in found]
 
 
 def _bare(sheet: Sheet, choices: Choices) -> list[Table]:
@@ -122,6 +134,12 @@ def _bare(sheet: Sheet, choices: Choices) -> list[Table]:
     if choices.columns and all(name.upper() in letters for _, name in choices.columns):
         return [Table(sheet, -1, headers, range(1, len(sheet.rows) + 1))]
     return []
+
+
+def _identifiers(table: Table, choices: Choices) -> list[Header]:
+    named = (name for role, name in choices.columns if name and role in _IDENTIFIERS)
+    known = [header for header in table.headers if header.meaning.roles.keys() & _IDENTIFIERS]
+    return known + [header for name in named for header in table.header(name)]
 
 
 def _priced(listed: list[Table], known: Vocabulary, choices: Choices) -> list[Part]:

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import takewhile
 
-from sluice.tables.numbering import is_numbered, is_parent, may_be_parent
+from sluice.tables.numbering import is_numbered, may_be_parent
 from sluice.tables.outline import COSTS, Entry, Kind, sounds_like_a_sum
 from sluice.tables.reconciliation import close
-from sluice.tables.vocabulary import Vocabulary
+from sluice.tables.vocabulary import Vocabulary, key
 
 _NEAR = 8
 """How many headings away a rounded subtotal's lines may start. An exact one's may be anywhere."""
@@ -16,29 +15,20 @@ _MOST_COMPARED = 600
 _ZERO = Decimal(0)
 
 
-def settle_parents(entries: list[Entry]) -> None:
-    """A priced row whose amount is that of the rows under it is their heading."""
-    for at in reversed(range(len(entries) - 1)):
-        entry = entries[at]
-        if entry.kind == Kind.LINE and entry.amount and is_parent(entry.row, entries[at + 1].row):
-            amounts = [e.amount or _ZERO for e in _family(entries, at) if e.kind in COSTS]
-            twin = entry.row.quantity == entries[at + 1].row.quantity  # supply, then install
-            enough = len(amounts) > 1 or entry.row.quantity in (None, 1) or not twin
-            if enough and close(entry.amount, sum(amounts, _ZERO), len(amounts)):
-                entry.kind = Kind.HEADING
-        elif entry.kind == Kind.LINE and entry.amount and is_numbered(entry.row):
-            parts = [part.amount or _ZERO for part in _unnumbered_below(entries, at)]
-            if len(parts) > 1 and close(entry.amount, sum(parts, _ZERO), len(parts)):
-                entry.kind = Kind.HEADING
-
-
 def settle_measured_totals(entries: list[Entry], known: Vocabulary) -> None:
-    """A cost plan gives its totals a floor area and a rate, as if they were lines."""
-    whole, part = _Run(), _Run()
+    """A cost plan gives its totals a floor area and a rate, as if they were lines.
+
+    A sum with its tax may go by any name.
+    """
+    whole, part, tax = _Run(), _Run(), _ZERO
     for entry in entries:
         if entry.kind == Kind.LINE and any(run.ends_in(entry, known) for run in (part, whole)):
             entry.kind = Kind.TOTAL
-        if entry.kind in (Kind.HEADING, Kind.TOTAL):
+        if tax and entry.kind == Kind.BARE and whole.gives((entry.amount or _ZERO) - tax):
+            entry.kind = Kind.TOTAL
+        if entry.kind == Kind.TAX:
+            tax += entry.amount or _ZERO
+        elif entry.kind in (Kind.HEADING, Kind.TOTAL):
             part = _Run()
         elif entry.kind in COSTS:
             whole.add(entry)
@@ -56,26 +46,21 @@ class _Run:
         self.lines += 1
         self.numbered = self.numbered and bool(entry.row.id)
 
+    def gives(self, amount: Decimal) -> bool:
+        return close(amount, self.amount, self.lines)
+
     def ends_in(self, entry: Entry, known: Vocabulary) -> bool:
-        if self.lines < 2 or not entry.amount or not close(entry.amount, self.amount, self.lines):
+        if self.lines < 2 or not entry.amount or not self.gives(entry.amount):
             return False
         return sounds_like_a_sum(entry.row, known) or (self.numbered and not entry.row.id)
-
-
-def _unnumbered_below(entries: list[Entry], at: int) -> Iterator[Entry]:
-    below = (entries[n] for n in range(at + 1, len(entries)))
-    return takewhile(lambda entry: entry.kind == Kind.LINE and not entry.row.id, below)
-
-
-def _family(entries: list[Entry], at: int) -> Iterator[Entry]:
-    numbered = (entries[n] for n in range(at + 1, len(entries)) if is_numbered(entries[n].row))
-    return takewhile(lambda entry: is_parent(entries[at].row, entry.row), numbered)
 
 
 def settle_bare_amounts(entries: list[Entry], known: Vocabulary) -> set[Entry]:
     """Tell lump sums from subtotals that are not called so. Returns those that could be either."""
     doubtful = set()
     totalled = any(entry.kind == Kind.TOTAL for entry in entries)
+    headings = (e.row for e in reversed(entries) if e.kind == Kind.HEADING and e.row.description)
+    titles = {key(row.description): row.number for row in headings}
     for order, kind in (entries[::-1], Kind.HEADING), (entries, Kind.TOTAL):
         # A row that equals just one line is a subtotal only where others in the table are.
         habit = any(_is_subtotal(entry, summed, False) for entry, summed in _equalled(order, False))
@@ -83,7 +68,9 @@ def settle_bare_amounts(entries: list[Entry], known: Vocabulary) -> set[Entry]:
         first = None if totalled else next((e for e in order if e.kind in COSTS), None)
         for entry, summed in _equalled(order, True):
             row = entry.row
-            worded = sounds_like_a_sum(row, known) and (len(summed) > 1 or not row.quantity)
+            echoes = titles.get(key(row.description), row.number) < summed[0].row.number
+            named = sounds_like_a_sum(row, known) or (echoes and kind == Kind.TOTAL)
+            worded = named and (len(summed) > 1 or not row.quantity)
             of_all = len(summed) > 2 and summed[0] is first and not is_numbered(row)
             if worded or (row.quantity is None and (of_all or _is_subtotal(entry, summed, habit))):
                 entry.kind = kind

@@ -71,8 +71,8 @@ def command(
     for project in import_portfolio(files, by, into, choices, shared, dry_run):
         done.append(project)
         if not dry_run:
-            terminal.progress(f"{project.folder}: {project.status}")
-    good = [project for project in done if not project.error]
+            terminal.progress(f"{project.folder or project.id}: {project.status}")
+    good = [project for project in done if project.status not in ("failed", "left out")]
     total = shared.money.total(project.total for project in good)
     if as_json:
         terminal.emit(
@@ -81,9 +81,10 @@ def command(
                 "total": total,
                 "currency": shared.money.code,
                 "lines": sum(project.lines for project in good),
-                "bundles": [asdict(project) for project in done],
+                "bundles": [asdict(project) for project in done if project.folder],
+                "left_out": [project.id for project in done if project.status == "left out"],
             }
         )
     else:
         show_import(done, f"{total:,} {shared.money.code}", None if dry_run else into)
-    ctx.exit(0 if len(good) == len(done) else 1)
+    ctx.exit(int(any(project.error for project in done)))
