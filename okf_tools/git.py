@@ -281,9 +281,16 @@ class Repo:
         """Store a commit. No ref moves."""
         flags = [flag for parent in parents for flag in ("-p", parent)] + ["-S"] * sign
         stdin = f"{message.rstrip()}\n".encode()
-        return (
-            self.run("commit-tree", tree, *flags, stdin=stdin, env=self._identity).decode().strip()
-        )
+        try:
+            made = self.run("commit-tree", tree, *flags, stdin=stdin, env=self._identity)
+        except GitFailed as error:
+            if not sign:
+                raise
+            raise EnvironmentFailed(
+                f"Git could not sign the commit ({error.stderr}). To sign with SSH, set "
+                "gpg.format to ssh and user.signingkey to your key."
+            ) from None
+        return made.decode().strip()
 
     @cached_property
     def _identity(self) -> Mapping[str, str]:

@@ -50,7 +50,8 @@ def unproven(
             return None
     return (
         f"no commit signed by {verdict.reviewer} wrote these bytes. They must give the verdict "
-        "with `sluice decide` or `git commit -S`. Merge a signed review; a squash drops signatures."
+        "with `sluice decide` or `git commit -S`. A squash, or a colleague's rebase, drops a "
+        "signature."
     )
 
 

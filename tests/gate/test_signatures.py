@@ -60,6 +60,15 @@ def test_a_signature_covers_the_bytes_and_deciding_again_repairs_it(signed):
     signed.sluice("promote", "r1", "--defer")
 
 
+def test_an_expert_whose_git_does_not_sign_hears_of_it_before_promote(signed):
+    signed.serve(guarded=False)
+    signed.git("config", "--unset", "user.signingkey")
+    said = signed.decide(0, "approved", "--reviewer", EXPERT, code=4).err
+    assert "user.signingkey to your key" in said
+    by_hand(signed, signed.verdict(reviewer=EXPERT), "-c", "commit.gpgsign=false")
+    assert f"until {EXPERT} signs it" in signed.sluice("sync").out
+
+
 def test_a_squash_drops_the_proof(signed):
     signed.decide(0, "approved", "--reviewer", EXPERT)
     signed.sluice("promote", "r1", "--defer", "--prepare")

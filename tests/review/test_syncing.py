@@ -208,6 +208,15 @@ def test_unpushed_edits_may_be_rebased_onto_the_remote(road):
     assert road.repo.resolve("wiki^") == other.tip()
 
 
+def test_the_hooks_let_a_clone_give_up_only_what_cannot_be_pushed(road):
+    road.serve(guarded=False)
+    road.force("wiki", road.built({"a.md": PAGE}))
+    road.git("reset", "--soft", "origin/wiki", code=128)
+    road.force("wiki", road.built({"runs/a.txt": "A"}))
+    assert "git reset --keep origin/wiki" in road.sluice("sync", code=1).err
+    road.git("reset", "--keep", "origin/wiki")
+
+
 def problems(clone):
     return {
         each["check"]: each for each in clone.sluice("doctor", "--json", code=1).json["problems"]

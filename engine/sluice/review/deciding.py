@@ -11,7 +11,7 @@ from sluice.review.naming import named
 from sluice_gate.drafting import judge_drafts
 from sluice_gate.layout import verdict_path
 from sluice_gate.policy import signs_commits
-from sluice_gate.signatures import signed_by, unproven
+from sluice_gate.signatures import signed_by
 from sluice_gate.verdict import DECISIONS, Verdict, address, word
 from sluice_gate.violations import refuse
 
@@ -70,7 +70,7 @@ def decide(
         data = views.filled_in(
             before, word(decision), who, rationale, adjusted_saving, category and word(category)
         )
-        if data == before.text.encode() and _lacks_proof(desk, draft):
+        if data == before.text.encode() and desk.lacks_proof(draft):
             data += b"\n"  # a signature vouches only for what its commit changes
         verdict = Verdict.parse(draft.path, data)
         message = (
@@ -108,11 +108,6 @@ def reopen(repo: Repo, proposal: str, run: str = "") -> Written:
         name = move.branch.rpartition("/")[2]
         title, view = standing[0].title, views.said(standing[0])
         return Written(key, title, name, move.branch, move.new, blob, "pending", view)
-
-
-def _lacks_proof(desk: Desk, draft: Draft) -> bool:
-    history = [draft.review.tip], desk.tip
-    return desk.policy.signed and bool(unproven(desk.repo, draft.readable(), desk.policy, *history))
 
 
 def _choose(desk: Desk, drafts: list[Draft], key: str, decided: bool = False) -> Draft:

@@ -11,6 +11,7 @@ from sluice.review.standing import Register
 from sluice_gate import layout
 from sluice_gate.layout import OUTPUT, REVIEWS, WIKI
 from sluice_gate.record import Record
+from sluice_gate.signatures import unproven
 from sluice_gate.step import Wiki, among_verdicts
 from sluice_gate.verdict import Verdict
 from sluice_gate.verdict_rules import read_change
@@ -142,6 +143,13 @@ class Desk:
         """The verdict that has come to stand on the measure since this one was drafted."""
         standing = self.register.standing.get(verdict.proposal)
         return standing.read(self.repo) if standing and standing.blob != verdict.replaces else None
+
+    def lacks_proof(self, draft: Draft) -> bool:
+        """Whether the policy asks for a signature that the verdict does not have."""
+        history = [draft.review.tip], self.tip
+        return self.policy.signed and bool(
+            unproven(self.repo, draft.readable(), self.policy, *history)
+        )
 
     def _settled(self, draft: Draft) -> bool:
         """A squash leaves a review unmerged, and a clone may keep an early copy of it."""

@@ -49,6 +49,7 @@ def sync(repo: Repo, remote: str | None = None) -> Synced:
             raise
         done.pushed = list(outgoing)
         _settle_in(repo, done)
+        done.notes += _unsigned(Desk(repo), done.pushed)
         return done
     raise BranchMoved(f"{done.remote} kept changing through {_ATTEMPTS} attempts. Try again.")
 
@@ -166,6 +167,18 @@ def _push(repo: Repo, remote: str, outgoing: Tips) -> None:
     if outgoing:
         refspecs = (f"{tip}:refs/heads/{branch}" for branch, tip in outgoing.items())
         repo.run("push", "--quiet", "--atomic", remote, *refspecs)
+
+
+def _unsigned(desk: Desk, pushed: list[str]) -> list[str]:
+    """No hook can tell whether git will sign, and `promote` may be days away."""
+    return [
+        f"{draft.path} on {review.branch} cannot be promoted until {draft.readable().reviewer} "
+        "signs it. They must give the verdict again with `sluice decide`."
+        for review in (desk.reviews() if desk.policy.signed else [])
+        if review.branch in pushed
+        for draft in desk.drafts(review)
+        if draft.decided and desk.lacks_proof(draft)
+    ]
 
 
 def _settle_in(repo: Repo, done: Synced) -> None:

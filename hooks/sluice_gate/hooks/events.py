@@ -74,10 +74,10 @@ def _is_packed(repo: Repo, tip: str) -> bool:
 
 def _rejoins_a_remote(repo: Repo, tip: str, target: str) -> str | None:
     """Where to judge from, if the move trades a line that cannot be pushed for a remote's."""
-    from sluice_gate.gate import common_line
+    from sluice_gate.gate import common_line, judge_move
 
     for remote in layout.known_tips(repo, WIKI):
-        if common_line(repo, remote, target) == remote != common_line(repo, remote, tip):
+        if common_line(repo, remote, target) == remote and judge_move(repo, remote, tip):
             return common_line(repo, tip, target)
     return None
 
