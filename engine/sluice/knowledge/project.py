@@ -75,7 +75,10 @@ class Project(Model):
     def of(cls, bundle: Bundle) -> Self:
         concept = bundle.concept(PROJECT)
         if concept is None:
-            raise BadInput(f"The bundle has no {PROJECT}. Make a bundle with `sluice init DIR`.")
+            raise BadInput(
+                f"The bundle has no {PROJECT}. Restore it from git's history, or make a new bundle "
+                "with `sluice init DIR`."
+            )
         require_format(concept.meta.get("format", FORMAT), PROJECT)
         return cls.read(
             {**concept.meta, "id": concept.text("id") or concept.title, "title": concept.title},
