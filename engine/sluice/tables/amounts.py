@@ -26,6 +26,7 @@ def one_bid(
         if price < amount
     )
     proved = [trial for trial in trials if multiplies(table, trial)]
+    proved = proved or [offer for offer in found if len(offer.columns) > 1]
     if len({offer.unit_price for offer in proved}) != 1:
         return found
     if len({offer.quantity for offer in proved}) > 1 < len({offer.amount for offer in proved}):

@@ -6,7 +6,7 @@ from itertools import islice, pairwise, takewhile
 
 from sluice.costs.units import is_lump_sum
 from sluice.tables.numbering import is_numbered, is_parent
-from sluice.tables.outline import COSTS, Entry, Kind
+from sluice.tables.outline import COSTS, Entry, Kind, sum_of
 from sluice.tables.reconciliation import close, digits
 from sluice.tables.rows import Row
 
@@ -15,9 +15,9 @@ Assemblies = dict[Entry, Sequence[Entry]]
 
 _MOST_PARTS = 60
 """Of an assembly that nothing marks but its sum."""
+_SHORT = 25
 _MARKUP = Decimal("1.3")
 """An assembly may be priced this far from its parts."""
-_ZERO = Decimal(0)
 
 
 def settle_assemblies(entries: list[Entry], indent: Indent) -> set[Entry]:
@@ -29,13 +29,15 @@ def settle_assemblies(entries: list[Entry], indent: Indent) -> set[Entry]:
         if entry.kind not in COSTS or not entry.amount:
             continue
         indented = _indented(entry, _below(entries, at), indent)
-        marked = indented, _numbered(entries, at), _unnumbered(entries, at)
+        nudged = _indented(entry, _below(entries, at), indent, least=1)
+        several = (parts for parts in (nudged, _unnumbered(entries, at)) if len(parts) > 1)
+        marked = indented, _numbered(entries, at), *several
         if parts := next((each for each in marked if _adds_up(each, entry.amount)), None):
             entry.kind, entry.parts = Kind.HEADING, parts
         elif len(indented) > 1 and _adds_up(indented, entry.row.unit_price):
             for part in indented:
                 part.kind = Kind.BREAKDOWN
-        elif len(indented) > 1 and 1 / _MARKUP < _sum(indented) / entry.amount < _MARKUP:
+        elif len(indented) > 1 and 1 / _MARKUP < sum_of(indented) / entry.amount < _MARKUP:
             entry.parts = indented
             doubtful.add(entry)
     return doubtful
@@ -58,7 +60,8 @@ def settle_unmarked(entries: list[Entry]) -> set[Entry]:
     covered = taken | _rows_of(found)
     # A line often equals its neighbours by chance, but most of a schedule does not.
     if 2 * len(covered.intersection(costs)) <= len(costs):
-        return _noted({e: parts for e, parts in found.items() if _is_no_chance(e, parts)}, ())
+        exact = {e: parts for e, parts in found.items() if _is_no_chance(e, parts, len(costs))}
+        return _noted(exact, ())
     telling = [entry for entry in marked | found if digits(entry.amount) > 2]
     if not (marked or telling or len(found) > 1):
         return set()
@@ -83,9 +86,14 @@ def _noted(assemblies: Assemblies, sure: Collection[Entry]) -> set[Entry]:
     return assemblies.keys() - sure
 
 
-def _is_no_chance(entry: Entry, parts: Sequence[Entry]) -> bool:
-    measured = entry.row.unit and not is_lump_sum(entry.row.unit)
-    return entry.amount == _sum(parts) and digits(entry.amount) > (6 if measured else 3)
+def _is_no_chance(entry: Entry, parts: Sequence[Entry], lines: int) -> bool:
+    """Among the many measured lines of a real bid, even six digits agree now and then."""
+    row = entry.row
+    if lines <= _SHORT:
+        by_chance = 2 if row.quantity in (None, 1) else 3
+    else:
+        by_chance = 6 if row.unit and not is_lump_sum(row.unit) else 3
+    return entry.amount == sum_of(parts) and digits(entry.amount) > by_chance
 
 
 def _equal_to_the_next(entries: list[Entry]) -> Iterator[tuple[Entry, Sequence[Entry]]]:
@@ -96,7 +104,7 @@ def _equal_to_the_next(entries: list[Entry]) -> Iterator[tuple[Entry, Sequence[E
         elif entry.kind in COSTS and entry.amount:
             left, parts = entry.amount, []
             for part in islice(reversed(below), _MOST_PARTS):
-                left -= part.amount or _ZERO
+                left -= part.value
                 parts.append(part)
                 if left < 1:
                     break
@@ -106,9 +114,10 @@ def _equal_to_the_next(entries: list[Entry]) -> Iterator[tuple[Entry, Sequence[E
                 below.append(entry)
 
 
-def _indented(entry: Entry, beside: Iterable[Entry], indent: Indent) -> list[Entry]:
-    depth = indent(entry.row) + 1  # one space is more often a slip of the hand
-    return _costs(takewhile(lambda part: indent(part.row) > depth, beside))
+def _indented(entry: Entry, beside: Iterable[Entry], indent: Indent, least: int = 2) -> list[Entry]:
+    """One space alone is often a slip of the hand."""
+    depth = indent(entry.row) + least
+    return _costs(takewhile(lambda part: indent(part.row) >= depth, beside))
 
 
 def _numbered(entries: list[Entry], at: int) -> list[Entry]:
@@ -123,8 +132,7 @@ def _numbered(entries: list[Entry], at: int) -> list[Entry]:
 
 def _unnumbered(entries: list[Entry], at: int) -> list[Entry]:
     below = _below(entries, at) if entries[at].row.id else ()
-    lines = list(takewhile(lambda entry: entry.kind == Kind.LINE and not entry.row.id, below))
-    return lines if len(lines) > 1 else []
+    return list(takewhile(lambda entry: entry.kind == Kind.LINE and not entry.row.id, below))
 
 
 def _below(entries: list[Entry], at: int) -> Iterator[Entry]:
@@ -135,9 +143,5 @@ def _costs(entries: Iterable[Entry]) -> list[Entry]:
     return [entry for entry in entries if entry.kind in COSTS and entry.amount is not None]
 
 
-def _sum(parts: Sequence[Entry]) -> Decimal:
-    return sum((part.amount or _ZERO for part in parts), _ZERO)
-
-
 def _adds_up(parts: list[Entry], amount: Decimal | None) -> bool:
-    return bool(parts and amount and close(amount, _sum(parts), len(parts)))
+    return bool(parts and amount and close(amount, sum_of(parts), len(parts)))

@@ -7,7 +7,7 @@ from decimal import Decimal
 from okf_tools.errors import BadInput
 from sluice.tables.cells import text
 from sluice.tables.layout import Table
-from sluice.tables.outline import Entry, Kind
+from sluice.tables.outline import Entry, Kind, sum_of
 from sluice.tables.reconciliation import Reconciliation, counted, digits
 from sluice.tables.rows import Row
 from sluice.tables.totals import Sums
@@ -77,7 +77,7 @@ def _wrong_totals(
     yield from (_difference(table, entries[at], sums.nearest(at)) for at in missed)
     for place, amount in elsewhere:
         if not sums.gives_whole(amount):
-            summed = _sum(entry for entry in entries if entry.in_base_bid)
+            summed = sum_of(entry for entry in entries if entry.in_base_bid)
             yield f"{place} states a total of {amount:,.2f}, but the lines give {summed:,.2f}."
 
 
@@ -87,7 +87,7 @@ def _doubt(table: Table, entry: Entry) -> str:
     if parts:
         likeness = (
             f"is {entry.amount:,.2f}, and may be made up of the {counted(len(parts), 'line')} "
-            f"below it, with {sum(part.amount or 0 for part in parts):,.2f}"
+            f"below it, with {sum_of(parts):,.2f}"
         )
     return (
         f"{table.sheet.place(row.number)}: {row.description or row.label!r} {likeness}. It is read "
@@ -105,12 +105,8 @@ def _afterwords(table: Table, entries: list[Entry]) -> Iterator[str]:
             )
 
 
-def _sum(entries: Iterable[Entry]) -> Decimal:
-    return sum((e.amount or Decimal(0) for e in entries if e.kind == Kind.LINE), Decimal(0))
-
-
 def _difference(table: Table, total: Entry, summed: Decimal) -> str:
-    row, stated = total.row, total.amount or Decimal(0)
+    row, stated = total.row, total.value
     return (
         f"{table.sheet.place(row.number)}: {row.label or 'the total'!r} is {stated:,.2f}, but its "
         f"lines add up to {summed:,.2f}, a difference of {abs(stated - summed):,.2f}. Look for a "
@@ -132,10 +128,8 @@ def check_repeats(table: Table, entries: list[Entry]) -> None:
         for same in items.values()
         if len(same) > 1
     )
-    total = _sum(lines)
-    whole = any(
-        e.states_a_sum and e.confirmed and abs((e.amount or 0) - total) < 1 for e in entries
-    )
+    total = sum_of(lines)
+    whole = any(e.states_a_sum and e.confirmed and abs(e.value - total) < 1 for e in entries)
     if rivalled > max(1, 0.6 * len(items)) and not whole:
         raise BadInput(
             f"{table.sheet.place()} lists the same {len(items):,} items and quantities over again, "

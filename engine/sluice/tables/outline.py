@@ -4,7 +4,7 @@ Words suggest and arithmetic decides, since a subtotal taken for a line doubles 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
@@ -53,12 +53,20 @@ class Entry:
     """The rows below that an assembly is, or may be, the sum of."""
 
     @property
+    def value(self) -> Decimal:
+        return self.amount or Decimal(0)
+
+    @property
     def states_a_sum(self) -> bool:
         return self.kind in (Kind.HEADING, Kind.TOTAL) and self.amount is not None
 
     @property
     def in_base_bid(self) -> bool:
         return self.kind == Kind.LINE and bool(self.amount) and not self.alternate
+
+
+def sum_of(entries: Iterable[Entry]) -> Decimal:
+    return sum((entry.value for entry in entries), Decimal(0))
 
 
 def outline(rows: list[Row], choices: Choices, known: Vocabulary) -> list[Entry]:
@@ -95,7 +103,7 @@ def _settle_adjustments(entries: list[Entry], known: Vocabulary) -> None:
         lowers = on_a_sum and left is not None and above.amount == left + entry.amount
         if lowers or known.after("deduction", label) is not None:
             entry.amount = -entry.amount
-        elif on_a_sum and known.has("tax", label) and entry.amount < (above.amount or 0) / 3:
+        elif on_a_sum and known.has("tax", label) and entry.amount < above.value / 3:
             entry.kind = Kind.TAX
 
 

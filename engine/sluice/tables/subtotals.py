@@ -24,10 +24,10 @@ def settle_measured_totals(entries: list[Entry], known: Vocabulary) -> None:
     for entry in entries:
         if entry.kind == Kind.LINE and any(run.ends_in(entry, known) for run in (part, whole)):
             entry.kind = Kind.TOTAL
-        if tax and entry.kind == Kind.BARE and whole.gives((entry.amount or _ZERO) - tax):
+        if tax and entry.kind == Kind.BARE and whole.gives(entry.value - tax):
             entry.kind = Kind.TOTAL
         if entry.kind == Kind.TAX:
-            tax += entry.amount or _ZERO
+            tax += entry.value
         elif entry.kind in (Kind.HEADING, Kind.TOTAL):
             part = _Run()
         elif entry.kind in COSTS:
@@ -42,7 +42,7 @@ class _Run:
     numbered: bool = True
 
     def add(self, entry: Entry) -> None:
-        self.amount += entry.amount or _ZERO
+        self.amount += entry.value
         self.lines += 1
         self.numbered = self.numbered and bool(entry.row.id)
 

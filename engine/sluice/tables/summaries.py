@@ -4,27 +4,26 @@ from collections import Counter, defaultdict
 from decimal import Decimal
 from itertools import groupby, pairwise
 
-from sluice.tables.outline import COSTS, Entry, Kind
+from sluice.tables.outline import COSTS, Entry, Kind, sum_of
 from sluice.tables.reconciliation import close
 from sluice.tables.vocabulary import Vocabulary, key
 
 _MOST_COMPARED = 600
-_ZERO = Decimal(0)
 
 
 def drop_summaries(entries: list[Entry]) -> None:
     """A summary repeats each section's name with its sum, before or after the lines."""
-    sums: dict[str, list[Decimal]] = defaultdict(list)
+    sections = defaultdict(list)
     for entry in entries:
         if entry.kind in COSTS and entry.amount is not None:
-            sums[key(entry.section)].append(entry.amount)
-    named = [name for name in sums if name][:_MOST_COMPARED]
+            sections[key(entry.section)].append(entry)
+    named = [name for name in sections if name][:_MOST_COMPARED]
     for entry in entries:
         said = key(entry.row.description or entry.row.label) if entry.kind == Kind.BARE else ""
         if len(said) > 2:
             for name in named:
                 same = (said in name or name in said) and name != key(entry.section)
-                if same and close(entry.amount or _ZERO, sum(sums[name], _ZERO), len(sums[name])):
+                if same and close(entry.value, sum_of(sections[name]), len(sections[name])):
                     entry.kind, entry.confirmed = Kind.TOTAL, True
 
 
@@ -74,7 +73,7 @@ def drop_breakdowns(entries: list[Entry]) -> None:
     for at in range(len(runs) - 3):
         _, above, shares, below = four = runs[at : at + 4]
         shaped = [run[0].kind for run in four] == [Kind.LINE, Kind.TOTAL, Kind.BARE, Kind.TOTAL]
-        summed = sum(entry.amount or 0 for entry in shares) if shaped else None
+        summed = sum_of(shares) if shaped else None
         if len(shares) > 1 and above[-1].amount == summed == below[0].amount:
             for entry in shares:
                 entry.kind, entry.confirmed = Kind.TOTAL, True
@@ -98,5 +97,5 @@ def _section_sums(lines: list[Entry]) -> set[int]:
     """What each section comes to, and all of them together, in whole units."""
     sums: dict[str, Decimal] = defaultdict(Decimal)
     for entry in lines:
-        sums[entry.section] += entry.amount or _ZERO
-    return {round(amount) for amount in (*sums.values(), sum(sums.values(), _ZERO))}
+        sums[entry.section] += entry.value
+    return {round(amount) for amount in (*sums.values(), sum_of(lines))}

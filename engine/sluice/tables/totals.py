@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 from functools import cache, cached_property
 from itertools import accumulate, combinations, pairwise
+from operator import attrgetter
 
 from sluice.tables.outline import Entry, Kind
 from sluice.tables.reconciliation import close
@@ -16,16 +17,13 @@ _REACH = 60
 """How many headings and totals away a sum may start or end, besides the table's own ends."""
 _MOST_ALTERNATES = 8
 _ZERO = Decimal(0)
+_as_stated = attrgetter("value")
 _NET, _GROSS = (Kind.LINE,), (Kind.LINE, Kind.TAX)
-
-
-def _as_stated(entry: Entry) -> Decimal:
-    return entry.amount or _ZERO
 
 
 def _unrounded(entry: Entry) -> Decimal:
     """A spreadsheet adds up the products, whatever it prints of them."""
-    return _as_stated(entry) if entry.row.differs else entry.row.extension or _as_stated(entry)
+    return entry.value if entry.row.differs else entry.row.extension or entry.value
 
 
 def _is_edge(above: Entry, entry: Entry) -> bool:
@@ -77,7 +75,7 @@ class Sums:
             entry = self.entries[at]
             if entry.kind in (Kind.HEADING, Kind.TOTAL) and not entry.confirmed:
                 span = next((s for s in self._spans(n, at) if self._gives(entry, *s)), None)
-                entry.confirmed = bool(span) or self.gives_whole(entry.amount or _ZERO)
+                entry.confirmed = bool(span) or self.gives_whole(entry.value)
                 if span:
                     reach[span[0]] = max(reach[span[0]], span[1])
                     if span[1] == at:
@@ -99,7 +97,7 @@ class Sums:
 
     def _gives(self, entry: Entry, start: int, end: int) -> bool:
         lines = self.counts[end] - self.counts[start]
-        stated = entry.amount or _ZERO
+        stated = entry.value
         found = [sums[end] - sums[start] for sums in self.sums] if lines else []
         if stated and self._is_rounded(entry):
             step = 10 ** int(stated.normalize().as_tuple().exponent)
@@ -116,7 +114,7 @@ class Sums:
         for entry in self.entries:
             if entry.kind == Kind.LINE and entry.alternate:
                 named = is_alternate(entry.section, self.known)
-                extras[entry.section if named else str(entry.row.number)] += entry.amount or _ZERO
+                extras[entry.section if named else str(entry.row.number)] += entry.value
         sizes = range(len(extras) + 1) if len(extras) <= _MOST_ALTERNATES else (0, 1, len(extras))
         picks = [sum(pick, _ZERO) for size in sizes for pick in combinations(extras.values(), size)]
         bases = [self._running(kinds, False, _as_stated)[-1] for kinds in (_NET, _GROSS)]
@@ -129,7 +127,7 @@ class Sums:
         if entry.kind == Kind.HEADING:
             spans = [(at, end) for end in self.edges[n + 1 : n + _REACH]]
         found = [sums[end] - sums[start] for start, end in spans] + [sums[-1]]
-        return min(filter(None, found), key=lambda s: abs(s - (entry.amount or 0)), default=_ZERO)
+        return min(filter(None, found), key=lambda s: abs(s - entry.value), default=_ZERO)
 
     def _mark_alternate(self, entry: Entry, start: int, end: int) -> None:
         """Lines are an alternate if only their total says so."""

@@ -1,31 +1,38 @@
 """The formats of an OpenDocument spreadsheet, which saves each cell as it is shown."""
 
+import io
 import re
 from collections.abc import Iterator
+from html import unescape
 from xml.etree.ElementTree import Element, iterparse
 from zipfile import ZipFile
 
 from sluice.tables.formats.look import Look
 
+_SHEET = re.compile(rb'<table:table [^>]*?table:name="([^"]*)"')
 _SPACES_IN = {"cm": 8.5, "mm": 0.85, "in": 21.6, "pt": 0.3}
 
 
 def looks(book: ZipFile, sheet: str, column: int) -> Iterator[tuple[int, Look]]:
     indents: dict[str, int] = {}
-    table, row = "", 1
-    with book.open("content.xml") as content:
-        for event, element in iterparse(content, ("start", "end")):
-            match event, element.tag.rpartition("}")[2]:
-                case "start", "table":
-                    table = _get(element, "name")
-                case "end", "style":
-                    indents[_get(element, "name")] = sum(map(_indent, element))
-                case "end", "table-row":
-                    if table == sheet:
-                        if any(look := _look(element, column, indents)):
-                            yield row, look
-                        row += int(_get(element, "number-rows-repeated") or 1)
-                    element.clear()
+    row = 1
+    for _, element in iterparse(io.BytesIO(_from_sheet(book.read("content.xml"), sheet))):
+        match element.tag.rpartition("}")[2]:
+            case "style":
+                indents[_get(element, "name")] = sum(map(_indent, element))
+            case "table-row":
+                if any(look := _look(element, column, indents)):
+                    yield row, look
+                row += int(_get(element, "number-rows-repeated") or 1)
+                element.clear()
+            case "table":
+                return
+
+
+def _from_sheet(content: bytes, sheet: str) -> bytes:
+    """The document without the sheets before this one, which would take long to parse."""
+    starts = {unescape(found[1].decode()): found.start() for found in _SHEET.finditer(content)}
+    return content[: min(starts.values())] + content[starts[sheet] :]
 
 
 def _look(row: Element, column: int, indents: dict[str, int]) -> Look:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import PurePosixPath
 from xml.etree.ElementTree import fromstring
 from zipfile import ZipFile
@@ -14,7 +15,7 @@ _CHUNK = 1 << 20
 def looks(book: ZipFile, sheet: str, column: int) -> Iterator[tuple[int, Look]]:
     # An XML parser would visit every cell, and take longer than the rest of the import.
     cell = re.compile(rb' r="%b(\d+)"[^<>]*? s="(\d+)"' % letter(column).encode())
-    styles, rest = _styles(book), b""
+    styles, rest = _styles(book.read("xl/styles.xml")), b""
     with book.open(_parts(book)[sheet]) as part:
         while styles and (chunk := part.read(_CHUNK)):
             tags, _, rest = (rest + chunk).rpartition(b">")
@@ -23,8 +24,9 @@ def looks(book: ZipFile, sheet: str, column: int) -> Iterator[tuple[int, Look]]:
                     yield int(row), look
 
 
-def _styles(book: ZipFile) -> dict[int, Look]:
-    styles = fromstring(book.read("xl/styles.xml"))
+@lru_cache(maxsize=1)
+def _styles(xml: bytes) -> dict[int, Look]:
+    styles = fromstring(xml)
     formats = {str(number): code for number, code in BUILT_IN.items()} | {
         each.attrib["numFmtId"]: each.attrib["formatCode"]
         for each in styles.iterfind("{*}numFmts/*")
