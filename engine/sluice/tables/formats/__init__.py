@@ -11,11 +11,11 @@ from sluice.tables.formats import ods, xls, xlsx
 from sluice.tables.formats.look import Look
 
 _UNREADABLE = (LookupError, ValueError, ParseError, BadZipFile, struct.error)
-"""From a workbook with no styles or damaged ones, from XLSB, and from Excel 95."""
+"""From a workbook with no styles or damaged ones, and from XLSB."""
 
 
 def looks(data: bytes, sheet: str, column: int) -> Iterator[tuple[int, Look]]:
-    """The rows of a column, numbered from 1, that have a number format or an indent."""
+    """The rows of a column, numbered from 1. Those with no format may be left out."""
     with suppress(*_UNREADABLE):
         if not data.startswith(b"PK"):
             yield from xls.looks(data, sheet, column)

@@ -9,7 +9,7 @@ STEP = 3
 """How many spaces wide one level of a spreadsheet's indent is."""
 
 _LOCALE = re.compile(r"\[\$([^]-]*)[^]]*\]")
-_LAYOUT = re.compile(r'\[[^]]*\]|[_*].|[\\"]')
+_LAYOUT = re.compile(r'\[[^]]*\]|[_*].|[\\"]|General')
 
 
 class Look(NamedTuple):
