@@ -1,7 +1,7 @@
 """Fit the weights in sluice/grounding/signs.py.   python -m benchmarks.grounding_weights
 
 A conditional logit: for each tuned approach, the right lines compete with the other lines and with
-"none". Each approach is also put to a contract that lacks its sections, where "none" is right.
+"none". Each approach is also put to contracts that lack its sections, where "none" is right.
 A sign's worth is how much worse contracts that were left out of the fit are predicted without it.
 """
 
@@ -29,7 +29,8 @@ from sluice.resources import SHARED
 from sluice_gate.schedule import Line
 
 _SHRINKAGE = 0.7
-_BORROWED = 0.35
+_BORROWERS = 3
+_BORROWED = 0.25
 """What an approach counts for on another contract, where its key is only a guess."""
 _FOLDS = 4
 
@@ -52,7 +53,7 @@ def cases() -> Iterator[Case]:
     methods = [Method.of(page) for page in Folder(SHARED).concepts("methods/")]
     schedules = _schedules()
     rankings = {name: Ranking(schedules[name], specification, methods, None) for name in schedules}
-    choose = random.Random(1).choice
+    sample = random.Random(1).sample
     for key in sorted(MANDATES.glob("tuned/*.toml")):
         contract = contract_of(key)
         for table in tomllib.loads(key.read_text()).values():
@@ -64,8 +65,8 @@ def cases() -> Iterator[Case]:
                 for name, lines in schedules.items()
                 if work and not any(line.code.startswith(work) for line in lines)
             ]
-            if lacking:
-                yield _case(contract, _BORROWED, rankings[choose(lacking)], answer.text, ())
+            for other in sample(lacking, min(len(lacking), _BORROWERS)):
+                yield _case(contract, _BORROWED, rankings[other], answer.text, ())
 
 
 def _schedules() -> dict[str, list[Line]]:

@@ -16,9 +16,9 @@ class Invented:
     """Builds invented lines, clauses and finders."""
 
     @staticmethod
-    def line(description, code="", amount=50_000, unit="EACH"):
+    def line(description, code="", amount=50_000, unit="EACH", quantity=1):
         amount = None if amount is None else Decimal(amount)
-        return Line(description, "", code, description, unit, Decimal(1), amount, amount)
+        return Line(description, "", code, description, unit, Decimal(quantity), amount, amount)
 
     @staticmethod
     def clause(ref, title, body, governs=(), section=""):

@@ -103,12 +103,14 @@ def test_every_sentence_is_in_its_clause_word_for_word(make, body):
         ),
         (
             "Dig less",
-            "The work shall be in accordance with the Earthworks Manual.",
-            "Hoods shall be set at the locations shown on the plans, clear of the excavation.",
+            "Excavation shall be kept drained.",
+            "The construction of the items listed here shall be in accordance with 203.14.",
         ),
     ],
 )
-def test_the_change_is_quoted_or_else_the_extent_or_else_the_whole(make, text, best, other):
+def test_the_change_is_quoted_or_else_the_extent_and_never_a_cross_reference(
+    make, text, best, other
+):
     line = make.line("Common Excavation", "203-1")
     clause = make.clause("203.09", "General", f"{other} {best}")
     assert make.finder([line], [clause]).clauses([line], text)[0].quote == best

@@ -64,6 +64,13 @@ def test_the_glossary_holds_no_phrase_of_the_mandate(approaches):
     assert shared == {"heat pump"}  # an item's own name, which this schedule does not have
 
 
+def test_no_definition_holds_three_words_running_of_the_mandate(approaches):
+    defined = f" {' '.join(stems((SHARED / 'definitions.txt').read_text()))} "
+    for words in (stems(approach["text"]) for approach in approaches):
+        for at in range(len(words) - 2):
+            assert f" {' '.join(words[at : at + 3])} " not in defined
+
+
 def test_every_method_lead_quotes_a_clause_that_governs_it(finder, indiana_clauses):
     by_path = {clause.path: clause for clause in indiana_clauses}
     leads = finder.leads()
@@ -71,6 +78,7 @@ def test_every_method_lead_quotes_a_clause_that_governs_it(finder, indiana_claus
     for lead in leads:
         cited = finder.clauses(lead.lines, lead.text)
         assert cited, lead.text
+        assert "this specification shall be in accordance with" not in cited[0].quote
         for citation in cited:
             assert by_path[citation.path].says(citation.quote)
             assert any(finder.governs(by_path[citation.path], line) for line in lead.lines)

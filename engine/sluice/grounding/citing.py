@@ -24,11 +24,6 @@ _ANY_CLAUSE = stem_set(
     " spreading finishing application design types performance contractor engineer unless otherwise"
 )
 """Words of a title or a subject that do not turn it to some other matter."""
-_THE_WORK = stem_set("work items listed specification section")
-_IN_GENERAL = _THE_WORK | _ANY_CLAUSE
-_ON_THE_WHOLE = 2.4
-"""The score of a rule on the work as a whole: above one on some detail that the change leaves
-alone, and below one that speaks of the change."""
 _EXTENT = 0.9
 """Where no rule speaks of the change itself, that on the extent of the work comes nearest."""
 _READ = 12
@@ -89,7 +84,8 @@ class Question:
     def _on_topic(self, at: int) -> float:
         """A clause on blasting rock shares a section with common excavation, and no more."""
         index = self._index
-        title, heading = index.titles[at], index.headings[index.section_of[at]]
+        title = stem_set(self._clauses[at].title.lower().partition(" except ")[0])
+        heading = index.headings[index.section_of[at]]
         aside = self._strangeness(title - heading) + 0.5 * self._strangeness(title & heading)
         is_its_own = any(
             self._index.rarity(term) > 0.3 and term.found_in(title - heading)
@@ -105,9 +101,6 @@ class Question:
     def _score(self, sentence: Sentence, title: frozenset[str]) -> float:
         """A product, so that a sentence on both the thing and the change beats one on either."""
         above = title | sentence.heading
-        is_general = sentence.subject & _THE_WORK and sentence.subject | above <= _IN_GENERAL
-        if is_general and sentence.force > 1:
-            return _ON_THE_WHOLE
         if self._words.isdisjoint(sentence.words):
             return sentence.force / 100
 

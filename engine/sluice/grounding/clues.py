@@ -22,6 +22,8 @@ class Clue:
     term: Term
     role: Role
     weight: float
+    is_head: bool
+    """Whether it ends its phrase, and so names the thing."""
     is_absent: bool
     """Whether the glossary has it and no line of this schedule does."""
     sections: Mapping[str, float]
@@ -54,6 +56,7 @@ def clues_of(part: Part, index: Index, scheduled: frozenset[str]) -> Iterator[Cl
             term,
             part.role,
             weight=(0.4 + 0.6 * index.rarity(term)) * (1.5 if term in heads else 1),
+            is_head=term in heads,
             is_absent=bool(term.synonyms) and not term.found_in(scheduled),
             sections=sections,
         )

@@ -9,6 +9,7 @@ from math import exp, inf
 from sluice.grounding import fitting, wording
 from sluice.grounding.citing import Question
 from sluice.grounding.descriptions import can_be_lowered
+from sluice.grounding.designations import are_met
 from sluice.grounding.glossary import Term, terms
 from sluice.grounding.governing import specification_of
 from sluice.grounding.grouping import Match
@@ -23,12 +24,15 @@ from sluice.prices.model import Item
 from sluice.proposals.measure import Citation
 from sluice_gate.schedule import Line
 
-_SURE = 0.55
+_SURE = 0.65
 """The least chance that the best lines are the ones meant. A wrong line costs more than none."""
 _TOKEN = Decimal("0.00002")
 """A line below this part of the schedule has a token price: its cost is in some other line."""
 _TRIVIAL = Decimal("0.002")
 """Lines that together come to less than this part of the schedule are not worth a review."""
+_OF_ANOTHER_KIND = (
+    "The approach says {}, and the lines that come nearest are of another size, type or class."
+)
 _BY_WORDS_ALONE = "With no embedding model, lines are ranked by words alone: sluice fetch-model."
 
 
@@ -43,6 +47,7 @@ class Finder:
     ) -> None:
         token = _TOKEN * _total(lines)
         self._lines = [line for line in lines if can_be_lowered(line) and _total([line]) > token]
+        self._all = lines
         self._specification = specification_of(tuple(requirements))
         self._methods = methods
         self._items = items
@@ -59,8 +64,11 @@ class Finder:
         lead = Lead(text, lever=worded.lever, instead=worded.instead, candidates=candidates)
         if doubt := _doubt(matches):
             return replace(lead, doubt=doubt)
-        best = matches[0]
-        lead = replace(lead, lines=candidates[0])
+        best, stated = matches[0], worded.designations
+        lines = tuple(line for line in candidates[0] if are_met(stated, line.description))
+        if not lines:
+            return replace(lead, doubt=_OF_ANOTHER_KIND.format(", ".join(map(str, stated))))
+        lead = replace(lead, lines=lines)
         if best.method and worded.lever in (best.method.lever, "reduce", "substitute"):
             return self._by_method(lead, best.method)
         return self._priced(lead, worded.put_in)
@@ -73,11 +81,7 @@ class Finder:
             lines = [line for line in self._lines if fitting.fits(method, line)]
             # A line that no clause governs would leave the others unsupported with it.
             governed = tuple([line for line in lines if self._governing(line)] or lines)
-            if (
-                lines
-                and _total(governed) >= least
-                and not fitting.is_ruled_out(method, self._lines)
-            ):
+            if lines and _total(governed) >= least and fitting.suits(method, governed, self._all):
                 lead = self._by_method(Lead(method.title, governed), method)
                 found.append(replace(lead, candidates=(lead.lines,)))
         return found
@@ -92,7 +96,7 @@ class Finder:
     def clauses(self, lines: Sequence[Line], text: str, limit: int = 5) -> list[Citation]:
         """The clauses that govern the lines and constrain the change, best first.
 
-        Where no clause governs them all, these govern the largest.
+        Where no clause governs them all, these govern some.
         """
         return list(self._cited(tuple(lines), text, limit)) if lines else []
 
@@ -108,8 +112,8 @@ class Finder:
         return self._specification.governing(line)
 
     def _cite(self, lines: tuple[Line, ...], text: str, limit: int) -> list[Citation]:
-        places = frozenset.intersection(*map(self._governing, lines))
-        places = places or self._governing(max(lines, key=lambda line: line.amount or 0))
+        governing = [self._governing(line) for line in lines]
+        places = frozenset.intersection(*governing) or frozenset.union(*governing)
         return self._question(lines, text).cite(places, limit) if places else []
 
     def _question(self, lines: Sequence[Line], text: str) -> Question:

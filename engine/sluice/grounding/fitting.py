@@ -33,11 +33,21 @@ def fits(method: Method, line: Line) -> bool:
     )
 
 
-def is_ruled_out(method: Method, schedule: Sequence[Line]) -> bool:
+def suits(method: Method, lines: Sequence[Line], schedule: Sequence[Line]) -> bool:
+    """Whether the project is one on which to try the method unasked, for these lines."""
+    quantities = [line.quantity for line in lines if line.quantity]
+    return (
+        (not quantities or sum(quantities) >= method.least_quantity)
+        and (not method.only_with or _has(schedule, method.only_with))
+        and not _has(schedule, method.unless)
+    )
+
+
+def _has(schedule: Sequence[Line], phrases: tuple[str, ...]) -> bool:
     return any(
-        phrase <= describe(line.description).words and not describe(line.description).is_removal
-        for phrase, _ in _phrases(method.unless)
-        for line in schedule
+        phrase <= said.words and is_removal == said.is_removal
+        for phrase, is_removal in _phrases(phrases)
+        for said in (describe(line.description) for line in schedule)
     )
 
 

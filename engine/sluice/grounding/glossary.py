@@ -68,10 +68,14 @@ def _glossary() -> dict[Phrase, tuple[Phrase, ...]]:
 
 @cache
 def _rows() -> list[tuple[list[Phrase], list[Phrase]]]:
-    rows = (SHARED / "glossary.txt").read_text(encoding="utf-8").splitlines()
-    halves = (row.partition(">") for row in rows if row and not row.startswith("#"))
-    return [(_names(same), _names(narrower)) for same, _, narrower in halves]
+    halves = (row.partition(">") for row in rows_of("glossary.txt"))
+    return [(names_of(same), names_of(narrower)) for same, _, narrower in halves]
 
 
-def _names(row: str) -> list[Phrase]:
+def rows_of(file: str) -> list[str]:
+    rows = (SHARED / file).read_text(encoding="utf-8").splitlines()
+    return [row for row in rows if row and not row.startswith("#")]
+
+
+def names_of(row: str) -> list[Phrase]:
     return [name for name in map(stems, row.split(",")) if name]

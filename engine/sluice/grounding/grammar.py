@@ -5,7 +5,7 @@ import re
 from sluice.grounding.words import split, stem_set
 
 SWAPS = tuple(
-    re.compile(pattern)
+    re.compile(pattern, re.IGNORECASE)
     for pattern in (
         r"^(?:instead of|rather than|in (?:place|lieu) of) (?P<old>.+?), (?P<new>.+)",
         r"^(?P<new>.+?),? (?:instead of|rather than|in (?:place|lieu) of|as an alternative to"
@@ -16,15 +16,29 @@ SWAPS = tuple(
         r"\b(?:swap|exchang|trad)\w* (?P<old>.+?) for (?P<new>.+)",
         r"^(?:switch|change|convert|go) (?P<both>.*?)\bfrom (?P<old>.+?) to (?P<new>.+)",
         r"^(?:switch|change|convert|downgrade) (?P<old>(?!to ).+?) to (?P<new>.+)",
-        r"^(?P<new>.+?)(?:,| and) not (?P<old>.+)",
+        r"^(?!.*\bonly\b)(?P<new>.+?)(?:,| and) not (?P<old>.+)",
         r"\b(?:re-?use|use|recycle|crush) (?P<new>.+?)(?<!,) as (?P<old>(?!much|many|few).+)",
     )
 )
 """Ways to say that `new` takes the place of `old`. The first that matches is taken."""
 
-CHOSEN = re.compile(
-    r".*?\b(?:use|choose|allow|permit|specify|accept|select|pick) (.+?) (?:for|in) .*"
+NAMINGS = tuple(
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"\b(?:use|using|choose|specify|select|pick|(?:allow|permit|accept)(?!.* to )"
+        r"|(?:go|opt) (?:for|with)|(?:switch|change) to) (?!the |it |them )(.+)",
+        r"^(?:install|fit|lay|buy|order|provide|build|put in|place|rent|hire|sow|plant)"
+        r" (?!the |it |them |out |back )(.+)",
+        r"(?<!\d) (?:with|in|from) (?!the |an? |place|situ|one )(.+)",
+    )
 )
+"""Where an order names the thing that it puts in."""
+AFTER_A_NAME = re.compile(
+    r"(?:[,;:] | \(| (?:where|wherever|when|if|because|since|so|which|that|to)\b"
+    r"| (?:for|on|(?<!\d )in|at|under|along|behind|from|as|and \w+) (?:the|all|an?|each)\b).*",
+    re.IGNORECASE,
+)
+PRONOUNS = frozenset(split("it them ones those"))
 OMITS = re.compile(
     r"(?:omit|delete|drop|eliminate|skip|cancel|forgo|scrap|do without|dispense with|get rid of"
     r"|(?:leave|take) (?:\w+ ){0,4}?out)\b"
@@ -48,7 +62,9 @@ REWRITES = tuple(
         (r"\bfoot\b", "ft"),  # or it would share its stem with "footing"
         (r"\b(?:(?:do|go) without|(?:leave|take) out|dispense with|get rid of)\b", "omit"),
         (r"\b(?:cut (?:down|back)|save|economi[sz]e) on\b", "reduce"),
-        (r"\b(?:to|and) (?:cut|lower|limit)\b|\bwithout\b", "and reduce"),
+        (r"\b(?:to|and) (?:cut|lower|limit|avoid)\b|\bwithout\b|\band no\b(?!\.)", "and reduce"),
+        (r"\bover-", "over"),
+        (r"^(\w+ .+) off (?=the )", r"\1 from "),
         (r"\b(so|and) (?:that )?(.+) (?:is|are) (?:not needed|unnecessary)", r"\1 omit \2"),
         (r"\b(so|and) (?:that )?(.+) can be (?:\w+er|left out|\w+ed)$", r"\1 less \2"),
         (r"\b(less|fewer) to (?:be )?", r"\1 "),
@@ -74,11 +90,12 @@ LESS = frozenset(
     )
 )
 MORE = stem_set("more higher extra additional increase maximize")
+SECOND_HAND = stem_set("recycled reclaimed")
 VERBS_OF_CHOICE = stem_set("use choose allow permit specify accept select pick")
 
 QUALITIES = stem_set(
-    "steel concrete asphalt hma plastic timber wood metal iron aluminum copper pvc hdpe gravel"
-    " aggregate paint thermoplastic galvanized epoxy coated precast stainless weathering"
+    "steel concrete asphalt hma plastic timber wood metal iron aluminum aluminium copper pvc hdpe"
+    " gravel aggregate paint thermoplastic galvanized epoxy coated precast stainless weathering"
     " composite multi component preformed tape waterborne full partial double triple plain"
     " standard chain link"
 )
@@ -105,6 +122,7 @@ PLAIN = (
         still street stretch system take tall taller them thick thickness thin three time together
         total try two type unnecessary value volume waive week whole wide widen wider width work
         worn worst bad small low ordinary normal usual supply stand cheapest costly fancy extra
+        seven eight nine ten eleven twelve fifteen twenty
         """
     )
 )

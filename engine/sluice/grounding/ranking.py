@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from sluice.grounding import fitting, signs
 from sluice.grounding.clues import clues_of, topics
+from sluice.grounding.definitions import Portrait
 from sluice.grounding.descriptions import describe
-from sluice.grounding.evidence import Entry, Evidence
+from sluice.grounding.evidence import Entry, Evidence, Reading
 from sluice.grounding.governing import Specification
 from sluice.grounding.grouping import Match, grouped
 from sluice.grounding.meaning import Meaning
@@ -51,8 +52,8 @@ class Ranking:
         """For each line that some word of the approach points to."""
         index = self._index
         clues = [clue for part in wording.parts for clue in clues_of(part, index, self._words)]
-        about = topics(clues, index)
-        found = (Evidence(entry, wording, clues, about) for entry in self._entries)
+        reading = Reading(wording, clues, topics(clues, index), Portrait(wording), self._entries)
+        found = (Evidence(entry, reading) for entry in self._entries)
         return [one for one in found if one.is_related]
 
     def _match(self, found: Evidence) -> Match:
@@ -60,6 +61,6 @@ class Ranking:
         if self._meaning:
             likeness = self._meaning.likeness(found.wording.text, line.description)
             score += _BY_MEANING * (likeness - 0.3)
-        fit = score - signs.SIGNS[signs.is_large] * signs.is_large(found)
+        fit = score - sum(signs.SIGNS[sign] * sign(found) for sign in signs.OF_THE_AMOUNT)
         is_named = found.share_of(found.said.subject) == 1
         return Match((line,), score, fit, found.method, is_named)

@@ -2,11 +2,12 @@
 
 The weighted sum is the logarithm of the odds that this line is meant, rather than none. The weights
 are a logistic fit to the tuned mandates: after a change to a sign, to the grammar or to much of the
-glossary, `python -m benchmarks.grounding_weights` fits them again and shows what each sign earns.
+glossary or the definitions, `python -m benchmarks.grounding_weights` fits them again.
 """
 
 from collections.abc import Callable
 
+from sluice.grounding.designations import is_shown
 from sluice.grounding.evidence import Evidence
 from sluice.grounding.wording import is_quality
 from sluice.grounding.words import Phrase, stem_set
@@ -34,11 +35,22 @@ def has_words_of_the_approach(it: Evidence) -> float:
     return sum(best.values())
 
 
+def is_described(it: Evidence) -> float:
+    return it.likeness
+
+
+def explains_the_whole_target(it: Evidence) -> float:
+    """A line for span wire has the "span" of "a shorter bridge span", and nothing of a bridge."""
+    return bool(it.target) and all(map(it.explains, it.target))
+
+
 def is_on_the_topic(it: Evidence) -> float:
     return it.topic
 
 
 def has_the_size_named(it: Evidence) -> float:
+    if stated := it.wording.designations:
+        return any(is_shown(one, it.entry.line.description) for one in stated)
     return not it.wording.sizes.isdisjoint(it.said.words)
 
 
@@ -51,14 +63,29 @@ def is_large(it: Evidence) -> float:
     return it.entry.size
 
 
+def is_as_large_as_its_rivals(it: Evidence) -> float:
+    return min(0, it.entry.size - it.reading.largest)
+
+
+def another_item_is_described_better(it: Evidence) -> float:
+    return max(0, it.reading.portrait.best - it.likeness)
+
+
+def lacks_the_thing_itself(it: Evidence) -> float:
+    """In "storm sewer manholes" the thing is a manhole, however well a pipe fits the rest."""
+    heads = (link.clue for link in it.target if link.clue.is_head and link.clue.is_absent)
+    return any(not it.entry.vocabulary.issuperset(clue.term.words) for clue in heads)
+
+
 def lacks_what_every_line_lacks(it: Evidence) -> float:
-    return sum(1 - link.strength for link in it.target if link.clue.is_absent)
+    absent = (link for link in it.links if link.clue.is_absent and not it.explains(link))
+    return any(link.clue.role != "alternative" for link in absent)
 
 
-def shares_half_a_name(it: Evidence) -> float:
-    """A curb is no curb ramp, and a beam no W-beam."""
-    shared = ((len(it.mentioned.intersection(t.words)), len(t.words)) for t in it.said.terms)
-    return any(0 < some < whole for some, whole in shared)
+def serves_something_else(it: Evidence) -> float:
+    """The fabric under the riprap is no "Geotextile for Underdrains"."""
+    is_elsewhere = any(link.clue.role == "place" and not it.explains(link) for link in it.links)
+    return is_elsewhere and not it.share_of(it.said.purpose)
 
 
 def is_the_alternative_already(it: Evidence) -> float:
@@ -84,18 +111,24 @@ def is_other_work_on_it(it: Evidence) -> float:
 
 
 SIGNS: dict[Callable[[Evidence], float], float] = {
-    any_line: -4.0,
-    accounts_for_the_target: 3.4,
-    has_words_of_the_approach: 3.3,
-    is_on_the_topic: 3.0,
-    has_the_size_named: 2.3,
-    has_such_a_method: 1.6,
-    is_large: 1.4,
-    lacks_what_every_line_lacks: -2.0,
-    is_other_work_on_it: -1.8,
-    shares_half_a_name: -1.6,
-    is_the_alternative_already: -0.8,
+    any_line: -3.0,
+    accounts_for_the_target: 1.0,
+    has_words_of_the_approach: 2.1,
+    is_described: 2.1,
+    explains_the_whole_target: 1.0,
+    is_on_the_topic: 2.5,
+    has_the_size_named: 3.5,
+    has_such_a_method: 1.7,
+    is_large: 1.5,
+    is_as_large_as_its_rivals: 0.9,
+    another_item_is_described_better: -1.9,
+    lacks_the_thing_itself: -1.4,
+    lacks_what_every_line_lacks: -0.9,
+    is_other_work_on_it: -1.1,
+    serves_something_else: -1.1,
+    is_the_alternative_already: -1.0,
 }
+OF_THE_AMOUNT = (is_large, is_as_large_as_its_rivals)
 
 
 def score(evidence: Evidence) -> float:

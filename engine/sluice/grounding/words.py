@@ -31,6 +31,8 @@ def split(text: str) -> list[str]:
 
 @lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
+    if word == "removable":  # or removable tape would be a line for removal
+        return word
     for british, american in _SPELLINGS:
         word = british.sub(american, word)
     # A stemmer is not safe to share between threads, and is cheap to make.

@@ -32,6 +32,10 @@ class Method(Model):
     """Phrases that rule a line out."""
     unless: OneOrMore[Phrase] = ()
     """Where the schedule has a line with one of these, Sluice does not try the method unasked."""
+    only_with: OneOrMore[Phrase] = ()
+    """Nor where it has no line with any of these: there is old curb to keep only if some goes."""
+    least_quantity: Decimal = Decimal(0)
+    """Nor where its lines' quantities add up to less: two poles cannot be spaced more widely."""
     units: OneOrMore[str] = ()
     """Where given, the only units that fit."""
     constrained_by: OneOrMore[Phrase] = ()
