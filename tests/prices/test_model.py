@@ -8,7 +8,7 @@ from okf_tools.errors import BadInput
 from okf_tools.git import Repo
 from sluice.costs import history
 from sluice.costs.history import Price
-from sluice.prices import store
+from sluice.prices import scanning, store
 from sluice.prices.model import PriceModel
 from sluice.prices.table import Table
 from sluice_gate.layout import PRICES, PROJECT
@@ -192,7 +192,7 @@ def test_the_cache_spares_the_reading_and_a_damaged_one_changes_nothing(tmp_path
 
     expected = finding()
     with monkeypatch.context() as patch:
-        patch.delattr(history, "columns")
+        patch.delattr(scanning, "columns")
         assert finding() == expected
     [saved] = (tmp_path / "cache").rglob("*.npz")
     saved.write_bytes(saved.read_bytes()[:500])

@@ -1,12 +1,18 @@
 """Which prices are of the same item: the same code, or else the same words, in the same unit."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from sluice.costs import units
 
 Key = tuple[str, str, str]
+Numbers = NDArray[np.int32]
 
 
 class Name(NamedTuple):
@@ -24,22 +30,27 @@ def key(name: Name) -> Key:
     return "".join(name.code.split()).casefold(), plain(name.description), units.normal(name.unit)
 
 
-def group(names: Sequence[Name], uses: Iterable[tuple[int, int]]) -> list[int]:
-    """An item number for each name. `uses` holds each (project, name) that occurs.
+def group(names: Sequence[Name], named: Numbers, projects: Numbers) -> list[int]:
+    """An item number for each name. `named` and `projects` hold the name and project of each row.
 
     Some codes stand for a family of items, such as all removals that are paid by length. Such a
     code has two descriptions in one project, or unlike ones in two. Then the words decide.
     """
     keys = list(map(key, names))
-    in_project: dict[tuple[int, str, str], str] = {}
-    families = set()
-    for project, at in uses:
-        code, words, unit = keys[at]
-        if code and in_project.setdefault((project, code, unit), words) != words:
-            families.add((code, unit))
-    first: dict[tuple[str, str], str] = {}
+    wordings = defaultdict(set)
     for code, words, unit in keys:
-        if code and words and not _alike(first.setdefault((code, unit), words), words):
+        wordings[code, unit].add(words)
+    families = {
+        (code, unit)
+        for (code, unit), found in wordings.items()
+        if code and not all(_alike(*pair) for pair in combinations(found, 2))
+    }
+    varied = np.array([code and len(wordings[code, unit]) > 1 for code, _, unit in keys], bool)
+    rows = varied[named]
+    in_project: dict[tuple[int, str, str], str] = {}
+    for project, at in set(zip(projects[rows].tolist(), named[rows].tolist(), strict=True)):
+        code, words, unit = keys[at]
+        if in_project.setdefault((project, code, unit), words) != words:
             families.add((code, unit))
     numbers: dict[Key, int] = {}
     return [

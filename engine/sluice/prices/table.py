@@ -64,7 +64,7 @@ class Table:
     def of(cls, columns: history.Columns) -> Self:
         values = {name: found for name, (found, _) in zip(history.COLUMNS, columns, strict=True)}
         at = {
-            name: np.array(places, np.intp) if len(found) > 1 else np.zeros(len(places), np.intp)
+            name: np.asarray(places, np.intp) if len(found) > 1 else np.zeros(len(places), np.intp)
             for name, (found, places) in zip(history.COLUMNS, columns, strict=True)
         }
         rows = np.zeros(len(at["code"]), ROW)
@@ -84,8 +84,7 @@ class Table:
         _, first, rows["name"] = np.unique(spelt, return_index=True, return_inverse=True)
         parts = ([values[field][place] for place in at[field][first]] for field in Name._fields)
         names = list(map(Name, *parts))
-        uses = np.unique(rows["project"].astype(np.int64) << 32 | rows["name"])
-        item_of = items.group(names, (divmod(use, 1 << 32) for use in uses.tolist()))
+        item_of = items.group(names, rows["name"], rows["project"])
         rows["item"] = np.array(item_of)[rows["name"]]
         measured = np.array([not units.is_lump_sum(name.unit) for name in names], bool)
         kept = np.flatnonzero(
@@ -101,11 +100,16 @@ class Table:
 
 
 def medians(values: Floats, groups: Ints) -> Floats:
-    """The median of each group, by group number. An empty group's is arbitrary."""
+    """The median of each group, by group number. `groups` are in order.
+
+    An empty group's is arbitrary.
+    """
     if not len(values):
         return values
     sizes = np.bincount(groups)
     starts = np.cumsum(sizes) - sizes
-    ordered = values[np.lexsort((values, groups))]
+    ordered = values.copy()
+    for start, size in zip(starts.tolist(), sizes.tolist(), strict=True):
+        ordered[start : start + size].sort()
     middle: Floats = (ordered[starts + (sizes - 1) // 2] + ordered[starts + sizes // 2]) / 2
     return middle
