@@ -26,7 +26,7 @@ _ANY_CLAUSE = stem_set(
 """Words of a title or a subject that do not turn it to some other matter."""
 _EXTENT = 0.9
 """Where no rule speaks of the change itself, that on the extent of the work comes nearest."""
-_READ = 12
+_READ = 7
 """How many clauses are read sentence by sentence."""
 
 

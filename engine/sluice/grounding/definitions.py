@@ -16,6 +16,8 @@ _PLAIN = 0.5
 
 class _Definition(NamedTuple):
     names: list[tuple[Term, ...]]
+    naming: frozenset[str]
+    """The words of its names and of their synonyms."""
     words: frozenset[str]
 
 
@@ -25,11 +27,12 @@ def vocabulary(said: Description) -> frozenset[str]:
 
     The longest name decides, so a curb ramp is not defined as a curb.
     """
-    lengths = [max(_length(name, said) for name in one.names) for one in _definitions()]
-    longest = max(1, *lengths)
+    near = [one for one in _definitions() if not one.naming.isdisjoint(said.words)]
+    lengths = [max(_length(name, said) for name in one.names) for one in near]
+    longest = max([1, *lengths])
     return said.words.union(
         *(name for term in said.terms if not is_quality(term) for name in term.synonyms),
-        *(one.words for one, size in zip(_definitions(), lengths, strict=True) if size == longest),
+        *(one.words for one, size in zip(near, lengths, strict=True) if size == longest),
     )
 
 
@@ -73,7 +76,8 @@ def _definitions() -> list[_Definition]:
     for row in rows_of("definitions.txt"):
         names = [tuple(terms_of(name)) for name in names_of(row.partition(":")[0])]
         synonyms = (other for name in names if len(name) == 1 for other in name[0].synonyms)
-        found.append(_Definition(names, stem_set(row).union(*synonyms)))
+        naming = frozenset().union(*(one for name in names for term in name for one in term.names))
+        found.append(_Definition(names, naming, stem_set(row).union(*synonyms)))
     return found
 
 

@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
+from itertools import chain, filterfalse, pairwise
 from typing import Protocol, Self
 
 from sluice.grounding.glossary import Term
@@ -115,10 +115,11 @@ class Index:
             having = set.intersection(*(set(self.counts((word,))) for word in phrase))
             wanted = f" {' '.join(phrase)} "
             return {at: n for at in sorted(having) if (n := self._running_text(at).count(wanted))}
-        return Counter(at for form in self._forms.get(phrase[0], ()) for at in self._places[form])
+        return Counter(chain(*(self._places[form] for form in self._forms.get(phrase[0], ()))))
 
     def _join(self, at: int) -> str:
-        return f" {' '.join(stem(word) for word in _words(self.clauses[at]) if word not in SMALL)} "
+        words = filterfalse(SMALL.__contains__, _words(self.clauses[at]))
+        return f" {' '.join(map(stem, words))} "
 
     def _uses(self, term: Term) -> dict[int, float]:
         uses: dict[int, float] = defaultdict(float)

@@ -1,5 +1,6 @@
 """The sentences of a clause, and how much each one reads as a rule that can be quoted."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -23,7 +24,7 @@ _EXTENT = re.compile(
 )
 
 _SIGNS = tuple(
-    (re.compile(pattern, re.IGNORECASE), factor)
+    (re.compile(pattern), factor)
     for pattern, factor in (
         (r"\b(?:shall|must|may|is to|are to|required|allowed|permitted|prohibited)\b", 1.6),
         (
@@ -37,12 +38,11 @@ _SIGNS = tuple(
         # A pure cross-reference says only where the rule is.
         (r"^[^,]{0,90} shall (?:be (?:\w+ ){0,2}in accordance|comply) with [^,]{0,25}$", 0.3),
         (r"…|\.{4}|_{3}|\|", 0.3),
-        (r"^[^…]*[^….:!?”\")*]$", 0.4),
+        (r"^[^…]*+(?<![.:!?”\")*])$", 0.4),
         (r":$", 0.8),
         (r"\bshall consist of\b", 0.85),
         (r"(?:\d\S* +){4}|\[continued", 0.4),
         (r"^(?:this|these|it|they|such|however|otherwise)\b|\babove[,.]", 0.8),
-        (r"^(?-i:[a-z])", 0.5),
         (r"^.{0,35}$", 0.6),
         (r"^.{330}", 0.7),
         (r"^.{520}", 0.5),
@@ -51,6 +51,7 @@ _SIGNS = tuple(
     )
 )
 """What makes a sentence a better or a worse quote, and the factor for it."""
+_FRAGMENT = 0.5
 
 
 @dataclass(frozen=True)
@@ -98,8 +99,6 @@ def _paragraphs(body: str) -> Iterator[tuple[str, str]]:
 
 
 def _force(text: str) -> float:
-    force = 1.0
-    for sign, factor in _SIGNS:
-        if sign.search(text):
-            force *= factor
-    return force
+    lower = text.lower()
+    force = math.prod(factor for sign, factor in _SIGNS if sign.search(lower))
+    return force * _FRAGMENT if text[0].islower() else force

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import filterfalse
 
 import Stemmer
 
@@ -19,9 +20,9 @@ SMALL = frozenset(_SMALL.split())
 
 # British endings, as American schedules and specifications spell them.
 _SPELLINGS = (
-    (re.compile(r"(?<=\w{3})our(?=s?$|ed$|ing$)"), "or"),
-    (re.compile(r"(?<=\w[bt])re(?=s?$|line)"), "er"),
-    (re.compile(r"(?<=\w{3})is(?=e[sdr]?$|ers$|ing$|ation)"), "iz"),
+    ("our", re.compile(r"(?<=\w{3})our(?=s?$|ed$|ing$)"), "or"),
+    ("re", re.compile(r"(?<=\w[bt])re(?=s?$|line)"), "er"),
+    ("is", re.compile(r"(?<=\w{3})is(?=e[sdr]?$|ers$|ing$|ation)"), "iz"),
 )
 
 
@@ -33,14 +34,15 @@ def split(text: str) -> list[str]:
 def stem(word: str) -> str:
     if word == "removable":  # or removable tape would be a line for removal
         return word
-    for british, american in _SPELLINGS:
-        word = british.sub(american, word)
+    for ending, british, american in _SPELLINGS:
+        if ending in word:
+            word = british.sub(american, word)
     # A stemmer is not safe to share between threads, and is cheap to make.
     return str(Stemmer.Stemmer("english", 0).stemWord(word))
 
 
 def stems(text: str) -> Phrase:
-    return tuple(stem(word) for word in split(text) if word not in SMALL)
+    return tuple(map(stem, filterfalse(SMALL.__contains__, split(text))))
 
 
 @lru_cache(maxsize=4096)
