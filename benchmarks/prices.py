@@ -110,10 +110,10 @@ def _run(rows: int) -> Iterator[Figure]:
         process(SLUICE, "init", bundle)
         for table in "schedule", "prices":
             process(SLUICE, "import", table, folder / f"{table}.csv", cwd=bundle)
-        shutil.rmtree(folder / "cache", ignore_errors=True)
-        for which in "First", "Second":
+        for when in "after the import", "with no cache":
             cost = process(SLUICE, "run", cwd=bundle)
-            what = f"{which} run, 200 lines and {rows:,} prices"
+            shutil.rmtree(folder / "cache", ignore_errors=True)
+            what = f"A run {when}, 200 lines and {rows:,} prices"
             yield Figure(what, cost.seconds, "s", "under 1.5")
             yield Figure(what, cost.megabytes, "MB", "under 300")
 

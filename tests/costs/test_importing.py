@@ -5,7 +5,7 @@ import pytest
 from okf_tools.bundle import Folder, Snapshot
 from okf_tools.git import Repo
 from sluice.costs import history
-from sluice.prices import scanning, store
+from sluice.prices import store
 from sluice_gate import schedule
 
 BID = "Code,Description,Qty,Rate\nA,Wall,2,10\nA,Wall,3,10\nB,Roof,1,5\n"
@@ -193,5 +193,5 @@ def test_the_first_prices_set_the_currency_if_they_agree(bundle, bring):
 def test_a_large_history_is_cached_for_the_first_run(bundle, bring, monkeypatch):
     monkeypatch.setattr(store, "WORTH_KEEPING", 1)
     bring("prices", PRICES)
-    monkeypatch.delattr(scanning, "columns")
+    monkeypatch.delattr(history, "columns")
     assert len(store.load([Snapshot.at(Repo(bundle), "wiki")]).rows) == 3

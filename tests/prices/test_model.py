@@ -8,7 +8,7 @@ from okf_tools.errors import BadInput
 from okf_tools.git import Repo
 from sluice.costs import history
 from sluice.costs.history import Price
-from sluice.prices import scanning, store
+from sluice.prices import store
 from sluice.prices.model import PriceModel
 from sluice.prices.table import Table
 from sluice_gate.layout import PRICES, PROJECT
@@ -80,6 +80,53 @@ def test_lump_sums_and_allowances_are_left_alone(unit):
     prices = model([row._replace(unit=unit) for row in USUAL])
     assert prices.reprice(line(100, unit=unit), "design") is None
     assert prices.items() == []
+
+
+@pytest.mark.parametrize(
+    ("description", "unit", "compared"),
+    [
+        ("Mobilization", "EA", False),
+        ("Allowance for utility relocation", "each", False),
+        ("Rigg og drift", "stk", False),
+        ("Site office", "", False),
+        ("Signal cabinet", "EA", True),
+        ("Carpet, with allowance for waste", "m2", True),
+    ],
+)
+def test_a_lump_sum_is_known_under_another_unit(description, unit, compared):
+    prices = model([past(50_000, n, 1, description=description, unit=unit) for n in range(8)])
+    found = prices.finding(line(150_000, 1, description=description, unit=unit), "design")
+    assert bool(found) == compared
+
+
+@pytest.mark.parametrize(
+    ("known", "wanted", "same"),
+    [
+        ("Remove curb", "Remove fence", False),
+        ("4-inch concrete walk", "6-inch concrete walk", False),
+        ("Sawing bit pavement", "Sawing concrete pavement", False),
+        ("Barrier, type II", "Barrier, type III", False),
+        ("Fence", "Fence, wood and white vinyl", False),
+        ("Remove bituminos pavement", "Pavt, Bit, Rem", True),
+        ("Curb & gutter, conc", "Concrete curb and gutter, modified", True),
+        ("Marking, lane indication arr ow", "Marking, lane indication arrow", True),
+    ],
+)
+def test_a_shared_code_does_not_make_clashing_descriptions_one_item(known, wanted, same):
+    rows = [row._replace(description=known) for row in USUAL]
+    assert bool(model(rows).finding(line(100, description=wanted), "design")) == same
+
+
+def test_clashing_descriptions_of_a_code_in_different_projects_are_not_pooled():
+    thin = [row._replace(description="Walk, 4 in") for row in USUAL]
+    thick = [past(90, 30 + at, description="Walk, 6 in") for at in range(5)]
+    assert [item.typical for item in model(thin + thick).items()] == [50, 90]
+
+
+def test_a_quantity_far_beyond_the_history_is_called_an_extrapolation():
+    near, far = (model(USUAL).finding(line(100, size), "design") for size in (1500, 50_000))
+    assert "extrapolation" not in near.range.source
+    assert "extrapolation: the largest earlier quantity is 1,000." in far.range.source
 
 
 def test_words_find_the_item_where_either_side_has_no_code():
@@ -192,7 +239,7 @@ def test_the_cache_spares_the_reading_and_a_damaged_one_changes_nothing(tmp_path
 
     expected = finding()
     with monkeypatch.context() as patch:
-        patch.delattr(scanning, "columns")
+        patch.delattr(history, "columns")
         assert finding() == expected
     [saved] = (tmp_path / "cache").rglob("*.npz")
     saved.write_bytes(saved.read_bytes()[:500])

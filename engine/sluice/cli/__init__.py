@@ -66,6 +66,8 @@ def main(args: list[str] | None = None) -> NoReturn:
     if args is None:
         args = sys.argv[1:]
         atexit.register(gc.freeze)  # spares a process that is ending its last collection
+        gc.set_threshold(50_000)  # a command makes many objects, and few of them are garbage
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the arrays are too small for more
     try:
         sys.exit(sluice.main(args, prog_name="sluice", standalone_mode=False) or 0)
     except click.Abort:

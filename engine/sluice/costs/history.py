@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal, InvalidOperation
 from itertools import islice
@@ -38,7 +38,6 @@ class Price(NamedTuple):
 
 COLUMNS = Price._fields
 _PLAIN = COLUMNS[: COLUMNS.index("low")]
-HEADERS = _PLAIN, COLUMNS
 _BATCH = 500  # few enough rows alive at once to keep the garbage collector idle
 _FIX = "Correct it, or bring the table in with `sluice import prices FILE`."
 
@@ -61,7 +60,7 @@ class _Column(dict[Any, int]):
         return place
 
 
-Columns = list[tuple[list[Any], Collection[int]]]
+Columns = list[tuple[list[Any], list[int]]]
 """For each of `COLUMNS`, its values and each row's place among them."""
 
 
@@ -75,26 +74,21 @@ def columns(data: bytes) -> Columns:
     rows = _rows(data)
     try:
         header = tuple(next(rows, _PLAIN))
-        if header not in HEADERS:
+        if header not in (_PLAIN, COLUMNS):
             raise BadInput(f"{PRICES} must have the header {','.join(_PLAIN)}. {_FIX}")
         found, filled = [_Column() for _ in header], filter(any, rows)
         while batch := list(islice(filled, _BATCH)):
             for column, cells in zip(found, zip(*batch, strict=True), strict=True):
                 column.add(cells)
-        return typed([(column, column.places) for column in found])
+        read = [
+            (list(map(_READERS.get(name, str), column)), column.places)
+            for name, column in zip(header, found, strict=True)
+        ]
     except (UnicodeError, csv.Error) as error:
         raise BadInput(f"{PRICES} is not a UTF-8 CSV table ({error}). {_FIX}") from None
     except ValueError:
         raise BadInput(f"{PRICES}, {next(_problems(data))}. {_FIX}") from None
-
-
-def typed(cells: Sequence[tuple[Iterable[str], Collection[int]]]) -> Columns:
-    """Columns of text as numbers, dates and roles, with any absent column empty."""
-    read = [
-        (list(map(_READERS.get(name, str), texts)), places)
-        for name, (texts, places) in zip(COLUMNS, cells, strict=False)
-    ]
-    return read + [([None], [0] * len(read[0][1]))] * (len(COLUMNS) - len(read))
+    return read + [([None], [0] * len(found[0].places))] * (len(COLUMNS) - len(header))
 
 
 def by_column(rows: Sequence[Price]) -> Columns:

@@ -18,6 +18,7 @@ from sluice.proposals.measure import Evidence, PastPrice, Range
 ENOUGH = 5
 """With fewer single prices than this, a summary of the item is the better evidence."""
 SAMPLE = 60
+FAR_BEYOND = 2
 
 _CHANCES = np.linspace(0, 1, STEPS + 1)
 _LEARNT = {
@@ -111,7 +112,15 @@ class Forecast:
         count, projects = len(self.rows), len(set(self.rows["project"].tolist()) - {0})
         prices = f"{count:,} earlier price{'s' * (count > 1)}"
         where = f" from {projects:,} project{'s' * (projects > 1)}" if projects else ""
-        return f"At this quantity, {prices}{where} suggest{'s' * (count == 1)} {usual}."
+        suggest = f"suggest{'s' * (count == 1)} {usual}"
+        return f"At this quantity, {prices}{where} {suggest}.{self._stretch()}"
+
+    def _stretch(self) -> str:
+        """Says so where the price is carried far past the quantities that were bought."""
+        largest = float(self.rows["quantity"].max())
+        if not 0 < FAR_BEYOND * largest < self.quantity:
+            return ""
+        return f" That is an extrapolation: the largest earlier quantity is {_rounded(largest):,}."
 
     def _method(self) -> str:
         if (cases := self.outcomes.cases) >= DEFAULT_WEIGHT:

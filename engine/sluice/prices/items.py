@@ -14,6 +14,12 @@ from sluice.costs import units
 Key = tuple[str, str, str]
 Numbers = NDArray[np.int32]
 
+_MARK = re.compile(r"\d.*|[ivx]+|.")
+_UNMEASURED = re.compile(
+    r"\b(allowance|contingenc|force account|incentive|lump sum|(de)?mobili[sz]ation"
+    r"|provisional sum|avsetning|rigg\b|rund sum)"
+)
+
 
 class Name(NamedTuple):
     code: str
@@ -28,6 +34,14 @@ def plain(text: str) -> str:
 
 def key(name: Name) -> Key:
     return "".join(name.code.split()).casefold(), plain(name.description), units.normal(name.unit)
+
+
+def is_lump_sum(name: Name) -> bool:
+    """By its unit, or by its words where it is merely counted, as in `Mobilization, 1 each`."""
+    counted = units.normal(name.unit) in ("", "each", "unit")
+    return units.is_lump_sum(name.unit) or (
+        counted and bool(_UNMEASURED.search(name.description.casefold()))
+    )
 
 
 def group(names: Sequence[Name], named: Numbers, projects: Numbers) -> list[int]:
@@ -84,12 +98,30 @@ class Catalogue:
             return next(iter(found)) if len(found) == 1 else None
         if len(coded := self._by_code.get((code, unit), {})) == 1:
             [(item, known)] = coded.items()
-            if _alike(words, known):
+            if _alike(words, known) and not _is_heading(known, words):
                 return item
         return self._exact.get(("", words, unit)) if words else None
 
 
 def _alike(one: str, other: str) -> bool:
-    """Whether half of the shorter text's words are in the other, shortened or not."""
-    stems, others = ({word[:3] for word in text.split()} for text in (one, other))
-    return 2 * len(stems & others) >= min(len(stems), len(others))
+    """Whether one text only shortens the other or adds to it, so that no words clash."""
+    ones, others = one.split(), other.split()
+    return _says_all(ones, others) or _says_all(others, ones)
+
+
+def _says_all(words: Sequence[str], wanted: Sequence[str]) -> bool:
+    return all(any(_same_word(word, each) for word in words) for each in wanted)
+
+
+def _same_word(one: str, other: str) -> bool:
+    """`pavt` is `pavement`, but a size, a class or a type matches only itself."""
+    short, long = sorted((one, other), key=len)
+    if _MARK.fullmatch(short) or short[0] != long[0]:
+        return short == long
+    letters = iter(long)
+    return all(letter in letters for letter in short)
+
+
+def _is_heading(known: str, words: str) -> bool:
+    """Whether the history gives only a catch-all's stem, such as `fence`, and the line the rest."""
+    return 0 < 3 * len(known.split()) < len(words.split())

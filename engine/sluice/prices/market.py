@@ -18,6 +18,7 @@ OUTLIER = 1.5
 USUAL_SPREAD = 0.3
 """How much log prices of one item vary, until the history shows otherwise."""
 YEAR = 365.25
+_BATCH = 200  # few enough lines at once to stay in the processor's cache
 
 
 class Comparison(NamedTuple):
@@ -53,7 +54,7 @@ class Purchases:
 
 
 def purchases(table: Table) -> Purchases:
-    rows = table.rows.compress(~table.rows["summary"])
+    rows = table.where(~table.rows["summary"]).rows
     item, project, role, quantity = (
         rows[f].copy() for f in ("item", "project", "role", "quantity")
     )
@@ -124,12 +125,18 @@ class Market:
 
         An estimator has seen earlier prices too, so a comparison with later ones would flatter.
         """
+        days = self.bought.day
+        one_day = np.unique(days, return_counts=True)[1].max(initial=0) > len(days) / 2
+        batches = np.array_split(chosen, len(chosen) // _BATCH + 1)
+        found = [self._replay(batch, same_day=bool(one_day)) for batch in batches]
+        return Comparison(*map(np.concatenate, zip(*found, strict=True)))
+
+    def _replay(self, chosen: Ints, same_day: bool) -> Comparison:
         bought = self.bought
         day = bought.day[chosen]
         near, usable = self._nearest(bought.item[chosen], bought.quantity[chosen])
         usable &= bought.project[near] != bought.project[chosen, None]
-        one_day = np.unique(bought.day, return_counts=True)[1].max(initial=0) > len(bought.day) / 2
-        usable &= bought.day[near] < day[:, None] + one_day
+        usable &= bought.day[near] < day[:, None] + same_day
         return self._fit(near, usable, bought.quantity[chosen], day)
 
     def _nearest(self, item: Ints, quantity: Floats) -> tuple[Ints, NDArray[np.bool_]]:

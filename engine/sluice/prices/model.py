@@ -11,10 +11,9 @@ import numpy as np
 
 from okf_tools.bundle import Snapshot
 from okf_tools.errors import BadInput
-from sluice.costs import units
 from sluice.prices import store
 from sluice.prices.forecast import Forecast, Forecaster
-from sluice.prices.items import Catalogue, Name
+from sluice.prices.items import Catalogue, Name, is_lump_sum
 from sluice.prices.outcomes import Question
 from sluice.prices.table import Table, medians
 from sluice.proposals.measure import Change, Evidence, Range
@@ -25,8 +24,11 @@ SMALL, LARGE = 2_000, 200_000
 """A finding saves at least SMALL on average, in the project's currency."""
 SURE, LIKELY = 0.87, 0.72
 """The chance of a lower price that a SMALL finding needs, and that a LARGE one does."""
-WELL_ABOVE = 1.1
-"""A finding's price is at least this many times what its history suggests."""
+WELL_ABOVE = 1.25
+"""A finding's price is at least this many times what its history suggests.
+
+A smaller gap is within what one letting, or a year's inflation, moves all prices by.
+"""
 
 
 @dataclass(frozen=True)
@@ -86,9 +88,10 @@ class PriceModel:
 
     @cached_property
     def _items(self) -> list[Item]:
-        rows = self._table.rows.compress(~self._table.rows["penny"])
-        typical = medians(rows["price"], rows["item"])
-        counts = np.bincount(rows["item"], np.maximum(rows["count"], 1))
+        rows, real = self._table.rows, ~self._table.rows["penny"]
+        priced = rows["item"][real]
+        typical = medians(rows["price"][real], priced)
+        counts = np.bincount(priced, np.maximum(rows["count"][real], 1))
         names = dict(zip(reversed(self._table.items), reversed(self._table.names), strict=True))
         return [
             Item(*names[item], int(counts[item]), Decimal(f"{typical[item]:.12g}"))
@@ -101,10 +104,10 @@ class PriceModel:
 
     def _forecast(self, line: Line, stage: str, project: str) -> Forecast | None:
         quantity, price = float(line.quantity or 0), float(line.unit_price or 0)
-        if quantity <= 0 or price <= 0 or units.is_lump_sum(line.unit):
+        name = Name(line.code, line.description, line.unit)
+        if quantity <= 0 or price <= 0 or is_lump_sum(name) or (quantity == 1 and not line.unit):
             return None
-        item = self._catalogue.find(Name(line.code, line.description, line.unit))
-        if item is None:
+        if (item := self._catalogue.find(name)) is None:
             return None
         question: Question = "bid" if stage == "awarded" else "estimate"
         return self._seen_by(project).forecast(item, quantity, price, question)

@@ -33,7 +33,7 @@ SUMMARY_DEFAULTS = {
 }
 DEFAULT_WEIGHT = 30
 """The default counts for as much as this many cases."""
-MAX_CASES = 8000
+MAX_CASES = 16_000
 ALIKE = 600
 STEPS = 40
 """A range is given as STEPS + 1 quantiles."""
@@ -53,7 +53,8 @@ class Outcomes:
         self._default_misses = _LOGISTIC * np.where(_LOGISTIC < 0, below, above)
         self._shift, self._scale = np.zeros(9), np.zeros(6)
         self._usual_amount = 0.0
-        self._misses = self._scores = self._amounts = np.zeros(0)
+        self._misses = self._amounts = np.zeros(0)
+        self._traits = np.zeros((3, 0))
         if market:
             self._learn(question, market)
 
@@ -69,9 +70,9 @@ class Outcomes:
         reach = self._amounts.min(initial=0), self._amounts.max(initial=0)
         amount = np.nan_to_num([price + quantity - self._usual_amount]).clip(*reach)
         shift, scale = self._predict(*self._terms(seen, price - seen.price, amount))
-        distance = (self._scores + shift / scale) ** 2 + (0.15 * (self._amounts - amount)) ** 2
         alike = self._misses
         if len(alike) > ALIKE:
+            distance = ((self._traits - _traits(shift, scale, amount)) ** 2).sum(0)
             alike = alike[distance <= np.partition(distance, ALIKE)[ALIKE]]
         misses = np.sort(np.concatenate([alike, self._default_misses]))
         spaced = np.interp(_CHANCES, (np.arange(len(misses)) + 0.5) / len(misses), misses)
@@ -117,7 +118,7 @@ class Outcomes:
                 scale_terms, scale_terms @ self._scale + miss.clip(0, 5) - 1, money
             )
         shift, scale = self._predict(*terms)
-        self._misses, self._scores = (moves - shift) / scale, -shift / scale
+        self._misses, self._traits = (moves - shift) / scale, _traits(shift, scale, self._amounts)
 
     def _terms(
         self, seen: Comparison, gap: Floats, amount: Floats
@@ -140,6 +141,14 @@ class Outcomes:
         self, shift: Floats, scale: Floats, shift_terms: Floats, scale_terms: Floats
     ) -> tuple[Floats, Floats]:
         return shift + shift_terms @ self._shift, scale * np.exp(scale_terms @ self._scale)
+
+
+def _traits(shift: Floats, scale: Floats, amount: Floats) -> Floats:
+    """What makes cases alike: how sure the fall is, how steady the price, and how large the line.
+
+    Steady items miss in another shape than volatile ones, even once the misses are scaled.
+    """
+    return np.stack([shift / scale, np.log(scale), 0.15 * amount])
 
 
 def _ridge(terms: Floats, target: Floats, weight: Floats) -> Floats:

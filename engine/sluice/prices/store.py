@@ -15,7 +15,7 @@ from platformdirs import user_cache_path
 from okf_tools.bundle import Snapshot
 from sluice.costs import history, units
 from sluice.costs.history import Price
-from sluice.prices import items, scanning, table
+from sluice.prices import items, table
 from sluice.prices.items import Name
 from sluice.prices.table import Table
 from sluice_gate.layout import PRICES
@@ -49,15 +49,14 @@ def prices(sources: Sequence[Snapshot]) -> list[Price]:
 
 def _columns(sources: Sequence[Snapshot]) -> history.Columns:
     if len(sources) == 1:
-        return scanning.columns(sources[0].read(PRICES) or b"")
+        return history.columns(sources[0].read(PRICES) or b"")
     return history.by_column(prices(sources))
 
 
 def _key(sources: Sequence[Snapshot]) -> str:
     """Covers the code and the units too, so that no upgrade meets a stale table."""
     digest = hashlib.sha256(" ".join(source.ids[PRICES] for source in sources).encode())
-    code = history.__file__, units.__file__, items.__file__, scanning.__file__, table.__file__
-    for path in *code, units.TABLE:
+    for path in history.__file__, units.__file__, items.__file__, table.__file__, units.TABLE:
         digest.update(Path(path).read_bytes())
     return digest.hexdigest()
 

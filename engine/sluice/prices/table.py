@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from sluice.costs import history, units
+from sluice.costs import history
 from sluice.prices import items
 from sluice.prices.items import Name
 
@@ -69,9 +69,9 @@ class Table:
         }
         rows = np.zeros(len(at["code"]), ROW)
         for field, (column, number) in _FIELDS.items():
-            rows[field] = np.array(list(map(number, values[column])), float).clip(-1e30, 1e30)[
-                at[column]
-            ]
+            numbers = np.array(list(map(number, values[column])), float).clip(-1e30, 1e30)
+            if numbers.any():
+                rows[field] = numbers[at[column]]
         rows["date"] = at["date"]
         projects = ["", *values["project"]]
         rows["project"] = (at["project"] + 1) * np.array(list(map(bool, projects[1:])))[
@@ -86,7 +86,7 @@ class Table:
         names = list(map(Name, *parts))
         item_of = items.group(names, rows["name"], rows["project"])
         rows["item"] = np.array(item_of)[rows["name"]]
-        measured = np.array([not units.is_lump_sum(name.unit) for name in names], bool)
+        measured = np.array([not items.is_lump_sum(name) for name in names], bool)
         kept = np.flatnonzero(
             measured[rows["name"]] & (rows["price"] > 0) & (rows["quantity"] >= 0)
         )
@@ -96,7 +96,7 @@ class Table:
         return cls(rows, names, item_of, projects, values["date"])
 
     def where(self, kept: NDArray[np.bool_]) -> Self:
-        return replace(self, rows=self.rows.compress(kept))
+        return self if kept.all() else replace(self, rows=self.rows.compress(kept))
 
 
 def medians(values: Floats, groups: Ints) -> Floats:
