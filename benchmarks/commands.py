@@ -50,7 +50,7 @@ def figures() -> Iterator[Figure]:
         yield from _loop("Demo", folder / "demo")
 
         with tarfile.open(INDIANA / "requirements.tar.xz") as archive:
-            archive.extractall(folder, filter="data")
+            archive.extractall(folder)
         yield _timed("`init`", folder, "init", "road")
         for what, source in (
             ("schedule", INDIANA / "R-41176-A.csv"),

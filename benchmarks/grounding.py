@@ -52,7 +52,7 @@ def figures() -> Iterator[Figure]:
 
 def unpack_clauses(folder: Path) -> list[Requirement]:
     with tarfile.open(INDIANA / "requirements.tar.xz") as archive:
-        archive.extractall(folder, filter="data")
+        archive.extractall(folder)
     return [Requirement.of(one) for one in Folder(folder).concepts("requirements/")]
 
 

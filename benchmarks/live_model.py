@@ -26,7 +26,7 @@ def figures(model: str, url: str, flags: Sequence[str] = ()) -> Iterator[Figure]
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         with tarfile.open(INDIANA / "requirements.tar.xz") as archive:
-            archive.extractall(scratch, filter="data")
+            archive.extractall(scratch)
         road = _bundle(scratch / "road", scratch / "requirements")
         yield from _prompt_sizes(scratch, road)
         yield from _live(road, ("--model", model, "--base-url", url, *flags))

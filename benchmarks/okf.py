@@ -103,7 +103,7 @@ def fidelity(folder: Path) -> Iterator[Figure]:
 
 def figures() -> Iterator[Figure]:
     if not shutil.which(PEER):
-        raise SystemExit(f"{PEER} is not on PATH. It needs Python 3.12: `pip install {PEER}`.")
+        raise SystemExit(f"{PEER} is not on PATH. Run `uv tool install {PEER}`.")
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(Path(scratch))
         process("git", "init", "-q", cwd=bench.new)

@@ -6,7 +6,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 from typing import Self
 
@@ -73,7 +73,7 @@ class Bundle(ABC):
     def concepts(self, folder: str = "") -> Iterator[Concept]:
         """Every concept whose path starts with `folder`."""
         paths = [path for path in self.paths if path.startswith(folder) and is_concept_path(path)]
-        return map(Concept.parse, paths, self.read_many(paths))
+        return map(Concept.parse, paths, self.read_many(paths), strict=True)
 
 
 class Folder(Bundle):
@@ -203,8 +203,7 @@ class Snapshot(Bundle):
         return self.repo.read(self.ids[path]) if path in self.ids else None
 
     def read_many(self, paths: Iterable[str], limit: int | None = None) -> Iterator[bytes]:
-        ids = (self.ids[path] for path in paths)
-        while batch := list(islice(ids, _BATCH)):
+        for batch in batched((self.ids[path] for path in paths), _BATCH, strict=False):
             yield from (data[:limit] for data in self.repo.read_many(batch))
 
     def known_ids(self, paths: Iterable[str]) -> dict[str, str]:

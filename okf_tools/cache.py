@@ -8,12 +8,9 @@ from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 import platformdirs
-
-T = TypeVar("T")
 
 _KEPT_SECONDS = 30 * 24 * 3600
 
@@ -33,13 +30,13 @@ def code_stamp() -> str:
     return hashlib.sha256(ascii(states).encode()).hexdigest()
 
 
-def load(file: Path, kind: type[T]) -> T | None:
+def load[T](file: Path, kind: type[T]) -> T | None:
     """What `store` left there, unless it is missing, damaged or from other code."""
     try:
         data = memoryview(file.read_bytes())
         if data[:4] == _seal(data[4:]):
             return msgspec.msgpack.decode(data[4:], type=kind)
-    except (OSError, msgspec.DecodeError):
+    except OSError, msgspec.DecodeError:
         pass
     return None
 

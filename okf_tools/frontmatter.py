@@ -185,7 +185,7 @@ class _Reader:
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 2 if error.problem_mark else 1
             raise FrontmatterError(f"{error.problem}. {self._advice(line)}", line) from None
-        except (yaml.YAMLError, UnicodeError):
+        except yaml.YAMLError, UnicodeError:
             found = _CONTROL.search(self._source)
             line = self._source.count("\n", 0, found.start()) + 2 if found else 1
             raise FrontmatterError("there is a control character. Delete it", line) from None

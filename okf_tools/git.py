@@ -204,7 +204,7 @@ class Repo:
         return self.read_commits(ids)
 
     def read_commits(self, ids: Sequence[str]) -> list[Commit]:
-        return list(map(formats.commit, ids, self.read_many(ids)))
+        return list(map(formats.commit, ids, self.read_many(ids), strict=True))
 
     def read_commit(self, oid: str) -> Commit:
         """As it is stored, whatever grafts or a shallow clone say of its parents."""
@@ -265,7 +265,7 @@ class Repo:
     # Writing
 
     @cached_property
-    def lock(self) -> "WritersLock":
+    def lock(self) -> WritersLock:
         from okf_tools.moves import WritersLock
 
         return WritersLock(self)

@@ -6,10 +6,8 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+from itertools import batched
+from typing import Any
 
 BATCH = 128
 MAX_WORKERS = 8
@@ -17,12 +15,14 @@ MAX_WORKERS = 8
 _work: Callable[[Any], Any]
 
 
-def in_batches(work: Callable[[Sequence[Item]], Result], items: Sequence[Item]) -> Iterator[Result]:
+def in_batches[Item, Result](
+    work: Callable[[Sequence[Item]], Result], items: Sequence[Item]
+) -> Iterator[Result]:
     """`work` done on each batch of `items`, in order. It may be a closure: workers are forked."""
-    batches = [items[at : at + BATCH] for at in range(0, len(items), BATCH)]
+    batches = list(batched(items, BATCH, strict=False))
     # Forking is safe only on Linux and with no other thread. It pays from a few batches on.
     can_fork = sys.platform == "linux" and threading.active_count() == 1
-    workers = min(len(os.sched_getaffinity(0)), len(batches) // 3, MAX_WORKERS) if can_fork else 1
+    workers = min(os.process_cpu_count() or 1, len(batches) // 3, MAX_WORKERS) if can_fork else 1
     if workers < 2:
         yield from map(work, batches)
         return

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 
 from okf_tools.errors import EnvironmentFailed
 
+_WITH_ONNX = ("embeddings", "ingest")
+
 
 @contextmanager
 def extra(name: str) -> Iterator[None]:
@@ -12,7 +14,9 @@ def extra(name: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
+        python = " Use Python 3.14, as onnxruntime has no build for 3.15." * (name in _WITH_ONNX)
         raise EnvironmentFailed(
             f"This needs the `{name}` extra, which brings {error.name}. Install Sluice again from "
             f"its folder, wheel or URL with `[{name}]` added, as in `pip install '.[{name}]'`."
+            + python
         ) from None

@@ -8,7 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, GetJsonSchemaHandle
 
 from okf_tools.errors import BadInput
 
-T = TypeVar("T")
+T = TypeVar("T")  # a `type` alias would put each use of OneOrMore in the schemas under its own name
 
 
 class _OrItsItem:

@@ -1,8 +1,8 @@
 """A ledger entry, and what one must satisfy to be added to `output`."""
 
+import datetime
 import hashlib
 from collections.abc import Iterator
-from datetime import date
 from decimal import Decimal
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
@@ -40,7 +40,7 @@ class Entry(Stored, frozen=True, forbid_unknown_fields=True):
     currency: str
     evidence: Annotated[str, Meta(pattern=r"\w", max_length=MAX_EVIDENCE)]
     author: Address
-    date: date
+    date: datetime.date
     corrects: tuple[Id, ...] = ()
 
     def __post_init__(self) -> None:
@@ -76,7 +76,7 @@ def entry_path(verdict: str, stage: Stage, entry: str) -> str:
     return f"{LEDGER}{verdict}-{stage}-{entry}.json"
 
 
-def ledger_entry(added: "Addition") -> Iterator[Violation]:
+def ledger_entry(added: Addition) -> Iterator[Violation]:
     record, entry = added.record, Entry.parse(added.path, added.data)
     verdict = _approval(added, entry)
     record.proposal(verdict)
@@ -104,7 +104,7 @@ def ledger_entry(added: "Addition") -> Iterator[Violation]:
     yield from added.under_a_policy(record.run(verdict).wiki, check)
 
 
-def _approval(added: "Addition", entry: Entry) -> Verdict:
+def _approval(added: Addition, entry: Entry) -> Verdict:
     """The promoted verdict. A revoked one counts for a correction, or for an earlier entry."""
     repo, tip, path = added.record.repo, added.policies.tip, layout.verdict_path(entry.verdict)
     data = repo.read(f"{tip}:{path}") if tip else None

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from decimal import Decimal
 from functools import cache, cached_property
-from typing import TypeVar
 
 import msgspec
 
@@ -40,9 +39,6 @@ class Held(Stored, frozen=True):
 class Run(Stored, frozen=True):
     wiki: str
     currency: str
-
-
-S = TypeVar("S", bound=Stored)
 
 
 class Record:
@@ -140,7 +136,7 @@ class Record:
             raise BadInput(f"{verdict.path}: `output` has no {path}. Judge only Sluice's drafts.")
         return data
 
-    def _read(self, verdict: Verdict, path: str, shape: type[S]) -> S:
+    def _read[S: Stored](self, verdict: Verdict, path: str, shape: type[S]) -> S:
         data = self._file(verdict, path)
         try:
             layout.require_format(msgspec.json.decode(data, type=Stored).format, path)

@@ -63,7 +63,7 @@ def _is_artefact(data: bytes) -> bool:
         return True
     try:
         found = json.loads(data) if _OPENS_AN_OBJECT.match(data) else {}
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return False
     return any(keys <= found.keys() for keys in _ARTEFACT_KEYS)
 

@@ -146,12 +146,12 @@ class Verdict:
     def approves(self) -> bool:
         return self.decision in APPROVALS
 
-    def agrees_with(self, other: "Verdict") -> bool:
+    def agrees_with(self, other: Verdict) -> bool:
         """Whether both reject, or both approve the same figures, whoever says it and why."""
         said = {(v.pending, v.approves and (v.digest, v.adjusted_saving)) for v in (self, other)}
         return len(said) == 1
 
-    def keeps(self, other: "Verdict") -> bool:
+    def keeps(self, other: Verdict) -> bool:
         """Whether this file has the other's rationale in it, however it is quoted."""
         return re.sub(r"\W+", "", other.rationale) in re.sub(r"\W+", "", self.text)
 

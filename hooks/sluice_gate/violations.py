@@ -1,11 +1,9 @@
 """How the gate says no."""
 
 from collections.abc import Callable, Generator, Iterable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from okf_tools.errors import BadInput, Refused
-
-T = TypeVar("T")
 
 _SHOWN = 20
 
@@ -18,7 +16,7 @@ class Violation(NamedTuple):
     commit: str = ""
 
     @classmethod
-    def of(cls, rule: str, path: str, error: BadInput) -> "Violation":
+    def of(cls, rule: str, path: str, error: BadInput) -> Violation:
         return cls(rule, path, str(error).removeprefix(path).lstrip(":, "))
 
     def __str__(self) -> str:
@@ -26,7 +24,7 @@ class Violation(NamedTuple):
         return f"{place}: {self.message} [{self.rule}]".removeprefix(": ")
 
 
-def attempt(rule: str, path: str, read: Callable[[], T]) -> Generator[Violation, None, T | None]:
+def attempt[T](rule: str, path: str, read: Callable[[], T]) -> Generator[Violation, None, T | None]:
     """`read()`, for use with `yield from`. What cannot be read is a violation, and gives None."""
     try:
         return read()

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 ERROR = "error"
 WARNING = "warning"
@@ -12,8 +12,6 @@ InFile = Iterator[tuple[int, str]]
 """What a rule for one file yields: a line and a message."""
 InBundle = Iterator[tuple[str, int, str]]
 """What a rule for the whole bundle yields: a path, a line and a message."""
-
-Find = TypeVar("Find", bound=Callable[..., object])
 
 
 class Finding(NamedTuple):
@@ -29,7 +27,7 @@ class Finding(NamedTuple):
         return f"{self.path}:{self.line}: {self.severity}: {self.message} [{self.rule}]"
 
 
-class Rule(NamedTuple, Generic[Find]):
+class Rule[Find: Callable[..., object]](NamedTuple):
     name: str
     find: Find
     usual: str = WARNING

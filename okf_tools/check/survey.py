@@ -18,7 +18,7 @@ class Survey:
         self,
         bundle: Bundle,
         version: str,
-        files: dict[str, "Summary"],
+        files: dict[str, Summary],
         unindexed: Collection[str] = (),
         now: datetime | None = None,
     ) -> None:
@@ -29,7 +29,7 @@ class Survey:
         self.now = now
 
     @cached_property
-    def concepts(self) -> dict[str, "Summary"]:
+    def concepts(self) -> dict[str, Summary]:
         """The files that have a type."""
         return {p: found for p, found in self.files.items() if found.type}
 
@@ -40,7 +40,7 @@ class Survey:
         return paths | {folder[:-1] for folder in links.folders_of(paths)} | {""}
 
     @cached_property
-    def by_folder(self) -> dict[str, dict[str, "Summary"]]:
+    def by_folder(self) -> dict[str, dict[str, Summary]]:
         folders: dict[str, dict[str, Summary]] = {}
         for path, summary in self.files.items():
             folders.setdefault(folder_of(path), {})[path] = summary

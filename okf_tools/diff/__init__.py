@@ -90,4 +90,4 @@ def _named(bundle: Bundle, paths: list[str]) -> list[Named]:
 
 
 def _read(bundle: Bundle, paths: Sequence[str]) -> Iterator[Concept]:
-    return map(Concept.salvage, paths, bundle.read_many(paths, MAX_BYTES + 1))
+    return map(Concept.salvage, paths, bundle.read_many(paths, MAX_BYTES + 1), strict=True)

@@ -22,6 +22,10 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 20
     steps:
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.15"
+
       - name: Install the pinned gate
         env:
           # The address of Sluice's source at one commit: git+https://HOST/PATH@COMMIT
@@ -32,7 +36,7 @@ jobs:
           python3 -m venv "$RUNNER_TEMP/sluice"
           "$RUNNER_TEMP/sluice/bin/pip" install --quiet "$SLUICE_PIN"
 
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           ref: wiki
           fetch-depth: 0

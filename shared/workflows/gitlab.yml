@@ -7,7 +7,7 @@ workflow:
     - if: $CI_COMMIT_BRANCH == "wiki" || $CI_COMMIT_BRANCH == "output"
 
 gate:
-  image: python:3.12-bookworm
+  image: python:3.15
   variables:
     GIT_DEPTH: "0"
     # The merge request is only read, as git objects.

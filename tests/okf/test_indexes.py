@@ -17,7 +17,9 @@ def test_an_index_groups_by_type_in_the_order_that_people_count():
         "d/9 a.md": concept("[Nine]", "a *b*"),
         "d/m.md": concept("M", type="Method"),
     }
-    assert indexes.render("d", map(Concept.parse, files, files.values()), ["d/sub"]) == (
+    assert indexes.render(
+        "d", map(Concept.parse, files, files.values(), strict=True), ["d/sub"]
+    ) == (
         "# Folders\n\n* [sub](sub/index.md)\n\n# Method\n\n* [M](m.md)\n\n"
         "# Note\n\n* [\\[Nine\\]](9%20a.md) - a \\*b\\*\n* [Ten](10.md)\n"
     )

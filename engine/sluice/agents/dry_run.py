@@ -1,7 +1,5 @@
 """Checks a run's whole set-up. It calls no model and writes nothing."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 

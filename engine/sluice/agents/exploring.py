@@ -52,7 +52,7 @@ def explore(session: Session, wiki: Wiki, options: Options) -> Mandate:
     return mandate.replace(approach=(*mandate.approach, *added))
 
 
-async def _lead(manager: "_Manager", session: Session) -> None:
+async def _lead(manager: _Manager, session: Session) -> None:
     reviewer = session.setup.plan_reviewer
     workflow = MagenticBuilder(
         participants=[Speaker(_EXPLORER, manager.examine)],

@@ -1,7 +1,5 @@
 """Starts a run, with a model or without. Only a run with one imports Agent Framework."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import TYPE_CHECKING
 

@@ -48,7 +48,7 @@ class Question:
         found = _WRAPPED.fullmatch(reply.strip())
         try:
             answer = json.loads(found[1] if found else "", parse_float=str, parse_int=str)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             raise Unreadable("it is not JSON." if reply.strip() else "it is empty.") from None
         choice = answer.get("choice") if isinstance(answer, dict) else None
         if not isinstance(choice, str):

@@ -4,7 +4,7 @@ import json
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from functools import wraps
 from itertools import repeat
-from typing import Any, TypeVar
+from typing import Any
 
 from agent_framework import (
     Agent,
@@ -26,8 +26,6 @@ from sluice.agents.transcript import Reply, ToolCall, ToolUse, Unparsed
 from sluice.navigation.excerpts import PAGE, clip
 from sluice.navigation.navigator import Tool
 
-T = TypeVar("T")
-
 
 class Seat:
     def __init__(
@@ -44,7 +42,7 @@ class Seat:
             question.topic, question.prompt, question.read, repeat(first), schema=question.schema
         )
 
-    async def reply(
+    async def reply[T](
         self,
         topic: Topic,
         text: str,

@@ -36,7 +36,7 @@ def traced(setup: Setup) -> Iterator[None]:
 
 
 @cache
-def _provider(collector: str) -> "TracerProvider":
+def _provider(collector: str) -> TracerProvider:
     """A process can set its provider only once."""
     with extra("otel"):
         from opentelemetry import trace

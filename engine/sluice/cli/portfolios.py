@@ -1,7 +1,5 @@
 """Shows a portfolio's import and its passes on the terminal."""
 
-from __future__ import annotations
-
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence

@@ -1,7 +1,5 @@
 """Shows a run or a proposal on the terminal."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from sluice.cli.terminal import say, table

@@ -24,7 +24,7 @@ def ask(shown: str) -> Review | None:
                 return Review(approved=False)
             if word in ("r", "revise") and (comment := comment or _line("What should change?")):
                 return Review(approved=False, comment=comment)
-    except (EOFError, KeyboardInterrupt):
+    except EOFError, KeyboardInterrupt:
         pass
     finally:
         signal.signal(signal.SIGINT, before)

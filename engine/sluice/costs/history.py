@@ -5,7 +5,7 @@ import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal, InvalidOperation
-from itertools import islice
+from itertools import batched
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -66,7 +66,8 @@ Columns = list[tuple[list[Any], list[int]]]
 
 def parse(data: bytes) -> list[Price]:
     """The rows of `costs/prices.csv`, in the file's order."""
-    return list(map(Price, *(map(values.__getitem__, places) for values, places in columns(data))))
+    cells = (map(values.__getitem__, places) for values, places in columns(data))
+    return list(map(Price, *cells, strict=True))
 
 
 def columns(data: bytes) -> Columns:
@@ -76,8 +77,8 @@ def columns(data: bytes) -> Columns:
         header = tuple(next(rows, _PLAIN))
         if header not in (_PLAIN, COLUMNS):
             raise BadInput(f"{PRICES} must have the header {','.join(_PLAIN)}. {_FIX}")
-        found, filled = [_Column() for _ in header], filter(any, rows)
-        while batch := list(islice(filled, _BATCH)):
+        found = [_Column() for _ in header]
+        for batch in batched(filter(any, rows), _BATCH, strict=False):
             for column, cells in zip(found, zip(*batch, strict=True), strict=True):
                 column.add(cells)
         read = [

@@ -24,7 +24,7 @@ _REMEMBERED = 50_000
 
 
 @lru_cache(maxsize=4)
-def specification_of(requirements: tuple[Requirement, ...]) -> "Specification":
+def specification_of(requirements: tuple[Requirement, ...]) -> Specification:
     """Kept in the process, since a portfolio's projects share one specification."""
     return Specification(requirements)
 

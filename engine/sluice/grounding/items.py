@@ -62,7 +62,7 @@ def _load(bundle: Bundle, ids: Mapping[str, str]) -> _Kept:
     file = cache.location("items", bundle.home) if bundle.home else None
     kept = cache.load(file, _Kept) if file else None
     if kept is None or kept.stamp != stamp:
-        read = map(Concept.salvage, ids, bundle.read_many(ids, MAX_BYTES + 1))
+        read = map(Concept.salvage, ids, bundle.read_many(ids, MAX_BYTES + 1), strict=True)
         pages = [
             _Page(one.path, one.text("ref"), one.title, one.text("description"), one.body)
             for one in read

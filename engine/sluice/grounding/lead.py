@@ -1,7 +1,5 @@
 """A lead: what an approach or a method comes to on one schedule, before any figure is put on it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """The priced item that a substitution means, where the price history clearly has one."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 

@@ -68,7 +68,7 @@ def read_record(data: bytes | None) -> Record:
         stored: Any = json.loads(data) if data else {"format": FORMAT, "documents": {}}
         require_format(stored["format"], RECORD)
         return {place: dict(pages) for place, pages in stored["documents"].items()}
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except ValueError, KeyError, TypeError, AttributeError:
         raise BadInput(f"{RECORD} is damaged. Restore it with git, or delete it.") from None
 
 

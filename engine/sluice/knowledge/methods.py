@@ -104,7 +104,7 @@ def _range(concept: Concept, key: str) -> Range:
     try:
         values = typed if isinstance(typed, list) else [typed] * 3
         low, likely, high = (Decimal(str(value).rstrip(" %")) for value in values)
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         raise BadInput(
             f"{concept.path}: write `{key}` as one percentage or as [low, likely, high], "
             "such as [5, 10, 20]."

@@ -22,8 +22,8 @@ def _pages(bundle: Snapshot) -> list[Concept]:
     keys = [(path, oid) for path, oid in bundle.ids.items() if is_concept_path(path)]
     pages = {key: page for key in keys if (page := _parsed.get(key))}
     new = [key for key in keys if key not in pages]
-    paths = [path for path, _ in new]
-    pages.update(zip(new, map(Concept.parse, paths, bundle.read_many(paths)), strict=True))
+    for key, data in zip(new, bundle.read_many(path for path, _ in new), strict=True):
+        pages[key] = Concept.parse(key[0], data)
     if len(_parsed) > _MOST_PARSED:
         _parsed.clear()
     _parsed.update(pages)

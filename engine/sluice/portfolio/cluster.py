@@ -63,7 +63,7 @@ class Cluster:
             while not _ends_within(future, seconds=1):
                 self._workers()
             result: Result = future.result()
-        except (distributed.KilledWorker, CancelledError):
+        except distributed.KilledWorker, CancelledError:
             raise WorkerLost("Its Dask worker or the scheduler ended part-way.") from None
         finally:
             future.release()

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TypeVar
 
 from okf_tools.bundle import Snapshot
 from okf_tools.errors import BadInput
@@ -14,13 +13,10 @@ from sluice_gate import schedule
 from sluice_gate.layout import POLICY, PROJECT, SCHEDULE, WIKI, branch_tip
 from sluice_gate.schedule import Line
 
-T = TypeVar("T")
-R = TypeVar("R")
-
 
 def cores() -> int:
     """Those that this process may use, which in a container are not all of the machine's."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def is_repository(folder: Path) -> bool:
@@ -85,7 +81,7 @@ def second_copy(first: str) -> str:
     return f"It has the same `id` as {first}, which is counted in its place. Move one of them out."
 
 
-def each(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+def each[T, R](work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     """`map` on threads, for work that mostly waits for git."""
     with ThreadPoolExecutor(2 * cores()) as threads:
         yield from threads.map(work, items)

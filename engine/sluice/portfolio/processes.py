@@ -9,13 +9,10 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from queue import LifoQueue
-from typing import Self, TypeVar
+from typing import Self
 
 from okf_tools.errors import EnvironmentFailed
 from sluice.portfolio.folder import cores, each
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 
 class WorkerLost(EnvironmentFailed):
@@ -31,7 +28,7 @@ class Processes:
         for _ in range(slots):
             self._idle.put(None)
 
-    def call(self, work: Callable[[], T]) -> T:
+    def call[T](self, work: Callable[[], T]) -> T:
         """Wait for a free process, and then for its answer. Any thread may call this."""
         process = self._idle.get()
         try:
@@ -55,7 +52,7 @@ class Processes:
                 process.shutdown()
 
 
-def apart(work: Callable[[T], R], items: Sequence[T], few: int) -> Iterator[R]:
+def apart[T, R](work: Callable[[T], R], items: Sequence[T], few: int) -> Iterator[R]:
     """`map` on every core. For `few` items, processes would take longer to start."""
     if len(items) <= few:
         yield from map(work, items)
@@ -77,7 +74,7 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _interruptibly(work: Callable[[], T]) -> T:
+def _interruptibly[T](work: Callable[[], T]) -> T:
     """Ctrl-C reaches a run, which records what it has. An idle worker ignores it."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
     try:

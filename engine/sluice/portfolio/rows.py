@@ -35,7 +35,7 @@ class Row:
     def cap(self) -> int:
         return self.standing.cap if self.standing else 0
 
-    def look(self, job: Job) -> "Row":
+    def look(self, job: Job) -> Row:
         try:
             self.standing = survey(self.bundle, job)
         except Exception as error:
@@ -69,7 +69,7 @@ class Row:
         if self.exit_code == EnvironmentFailed.exit_code:
             self.status, self.error, self.exit_code = "not run", None, 0
 
-    def give_way_to(self, first: "Row") -> None:
+    def give_way_to(self, first: Row) -> None:
         self.standing = self.result = None
         self._fail(BadInput(second_copy(first.bundle.name)))
 

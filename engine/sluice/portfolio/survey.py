@@ -33,7 +33,7 @@ class Standing:
     spent: int
     """Tokens that this job has taken here before, or may have."""
     done: Result | None
-    hold: "Hold"
+    hold: Hold
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ class Item:
 class PriceModel:
     """`project` is the id of the project being priced: its own prices and later ones are unseen."""
 
-    _latest: ClassVar[dict[tuple[str, ...], "PriceModel"]] = {}
+    _latest: ClassVar[dict[tuple[str, ...], PriceModel]] = {}
 
     def __init__(self, table: Table) -> None:
         self._table = table
@@ -52,7 +52,7 @@ class PriceModel:
         self._hidden = lru_cache(4)(self._hide)
 
     @classmethod
-    def of(cls, sources: Sequence[Snapshot]) -> "PriceModel":
+    def of(cls, sources: Sequence[Snapshot]) -> PriceModel:
         """From the project's bundle and its libraries. None of them need have a history."""
         _require_one_currency(sources)
         priced = {source.ids[PRICES]: source for source in sources if PRICES in source.ids}

@@ -83,7 +83,7 @@ class Table:
         spelt = np.ravel_multi_index([at[field] for field in Name._fields], sizes)
         _, first, rows["name"] = np.unique(spelt, return_index=True, return_inverse=True)
         parts = ([values[field][place] for place in at[field][first]] for field in Name._fields)
-        names = list(map(Name, *parts))
+        names = list(map(Name, *parts, strict=True))
         item_of = items.group(names, rows["name"], rows["project"])
         rows["item"] = np.array(item_of)[rows["name"]]
         measured = np.array([not items.is_lump_sum(name) for name in names], bool)

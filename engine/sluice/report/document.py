@@ -95,7 +95,7 @@ class Facts:
     strip: bool = False
 
     @property
-    def table(self) -> "Table":
+    def table(self) -> Table:
         return Table([name for name, _ in self.pairs], [[value for _, value in self.pairs]])
 
 
@@ -110,7 +110,7 @@ class Table:
         rows = [*self.rows, self.total] if self.total else self.rows
         return [any(isinstance(r[at], Figure) for r in rows) for at in range(len(self.headers))]
 
-    def without_empty_columns(self) -> "Table":
+    def without_empty_columns(self) -> Table:
         kept = [at for at in range(len(self.headers)) if any(row[at] for row in self.rows)]
         return Table(
             [self.headers[at] for at in kept],
@@ -212,7 +212,7 @@ Chart = Ranges | Tornado | Distribution | History
 @dataclass(frozen=True)
 class Section:
     title: str
-    blocks: Sequence["Block"]
+    blocks: Sequence[Block]
     anchor: str = ""
     tags: tuple[Tag, ...] = ()
 

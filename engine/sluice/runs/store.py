@@ -1,7 +1,6 @@
 """Reads recorded runs from `output`."""
 
 import json
-from typing import TypeVar
 
 from okf_tools.errors import BadInput
 from okf_tools.git import Repo
@@ -10,8 +9,6 @@ from sluice.proposals.proposal import Proposal
 from sluice.runs.artefacts import Coverage, Record, Run
 from sluice.validator.totals import Package
 from sluice_gate.layout import OUTPUT, branch_tip, proposal_path, require_format, run_path
-
-M = TypeVar("M", bound=Model)
 
 
 def run_ids(repo: Repo, output: str | None = None) -> list[str]:
@@ -37,11 +34,11 @@ def load(repo: Repo, run: str, output: str | None = None) -> Run:
     )
 
 
-def read(repo: Repo, output: str, path: str, model: type[M]) -> M:
+def read[M: Model](repo: Repo, output: str, path: str, model: type[M]) -> M:
     where = f"{path} on {OUTPUT}"
     try:
         stored = json.loads(repo.read(f"{output}:{path}") or b"")
         require_format(stored["format"], where)
-    except (ValueError, LookupError, TypeError, RecursionError):
+    except ValueError, LookupError, TypeError, RecursionError:
         raise BadInput(f"{where} is missing or damaged. Run `sluice audit`.") from None
     return model.read(stored, where)

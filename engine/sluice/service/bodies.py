@@ -32,7 +32,7 @@ class JsonRequest(Request):
     async def json(self) -> Any:
         return self._json
 
-    async def stream(self) -> AsyncGenerator[bytes, None]:
+    async def stream(self) -> AsyncGenerator[bytes]:
         size = 0
         async for chunk in super().stream():
             if (size := size + len(chunk)) > MAX_BYTES:

@@ -15,7 +15,7 @@ class Offer:
     unit_price: int | None = None
     amount: int | None = None
     quantity: int | None = None
-    parts: tuple["Offer", ...] = ()
+    parts: tuple[Offer, ...] = ()
     """What is added to these figures, such as labour where they are for material."""
 
     @property

@@ -49,7 +49,7 @@ class Entry:
     """For a line, that a stated sum covers it; for a stated sum, that the lines give it."""
     doubtful: bool = False
     """A line that equals the lines next to it, as their sum would."""
-    parts: Sequence["Entry"] = ()
+    parts: Sequence[Entry] = ()
     """The rows below that an assembly is, or may be, the sum of."""
 
     @property

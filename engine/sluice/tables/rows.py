@@ -109,7 +109,14 @@ def _read(
         # Formulas that were never calculated are saved as 0.
         read.values["amount"], columns["amount"] = [None] * len(table.numbers), None
     found = list(
-        map(Row, table.numbers, table.rows, *map(part.texts, _TEXTS), *read.values.values())
+        map(
+            Row,
+            table.numbers,
+            table.rows,
+            *map(part.texts, _TEXTS),
+            *read.values.values(),
+            strict=True,
+        )
     )
     width = len(table.headers)
     for row in found:

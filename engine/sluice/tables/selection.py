@@ -41,7 +41,7 @@ class Part:
         labels = (offer.label for offer in self.columns.offers)
         return key(bidder) in key(" ".join([self.table.sheet.name, *above, *labels]))
 
-    def only(self, numbers: Sequence[int]) -> "Part":
+    def only(self, numbers: Sequence[int]) -> Part:
         return replace(self, table=self.table.only(numbers))
 
 

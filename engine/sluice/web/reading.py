@@ -15,7 +15,7 @@ from sluice.review.pending import Waiting
 class Moment:
     """The bundle while its refs stay where they are."""
 
-    def __init__(self, reader: "Reader", refs: dict[str, str], today: Today) -> None:
+    def __init__(self, reader: Reader, refs: dict[str, str], today: Today) -> None:
         self.reader = reader
         self.refs = refs
         self.today = today

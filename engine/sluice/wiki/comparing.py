@@ -25,8 +25,8 @@ class Comparison(Protocol):
 
 class Revisions(NamedTuple):
     concepts: diff.Diff
-    lines: "tuple[LineChange, ...]" = ()
-    stale: "tuple[Stale, ...]" = ()
+    lines: tuple[LineChange, ...] = ()
+    stale: tuple[Stale, ...] = ()
     unread: tuple[str, ...] = ()
     """Why cost lines or verdicts could not be compared."""
 

@@ -63,7 +63,7 @@ class ItemSearch(Search):
         )
 
     @cached_property
-    def _items(self) -> "Items":
+    def _items(self) -> Items:
         # Imported here, so that a plain bundle, a ref and a sentence never pay for it.
         from sluice.grounding.items import Items
 

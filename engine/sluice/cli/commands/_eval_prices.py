@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 @table_options
 @json_option
 def command(
-    files: tuple[Path, ...], split: datetime | None, choices: "Choices", as_json: bool
+    files: tuple[Path, ...], split: datetime | None, choices: Choices, as_json: bool
 ) -> None:
     """Check price findings against what was bid later.
 

@@ -57,7 +57,7 @@ def command(
     )
 
 
-def _show(done: "Imported") -> None:
+def _show(done: Imported) -> None:
     count = len(done.concepts)
     say(f"Imported {count:,} concept{'s' * (count != 1)}, {len(done.changed):,} new or changed.")
     for label, names in (

@@ -47,7 +47,7 @@ def command(
     currency: str | None,
     stage: str,
     policy: Path | None,
-    choices: "Choices",
+    choices: Choices,
     dry_run: bool,
     as_json: bool,
 ) -> None:

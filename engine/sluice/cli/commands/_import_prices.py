@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 @dry_run_option
 @terminal.json_option
 def command(
-    files: tuple[Path, ...], choices: "Choices", replace: bool, dry_run: bool, as_json: bool
+    files: tuple[Path, ...], choices: Choices, replace: bool, dry_run: bool, as_json: bool
 ) -> None:
     """Add earlier prices to the history: bid tabulations, price lists or yearly summaries.
 

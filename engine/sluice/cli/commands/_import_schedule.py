@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 @table_options
 @dry_run_option
 @terminal.json_option
-def command(file: Path, choices: "Choices", dry_run: bool, as_json: bool) -> None:
+def command(file: Path, choices: Choices, dry_run: bool, as_json: bool) -> None:
     """Commit the cost schedule from a CSV, TSV, XLSX, XLS, ODS or Markdown table.
 
     The lines are checked against the file's own amounts and totals. Where the file can be read in

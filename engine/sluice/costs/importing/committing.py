@@ -1,7 +1,7 @@
 """The steps that both imports share: read the bundle's terms, then commit with fresh indexes."""
 
 from collections.abc import Callable
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from okf_tools import indexes
 from okf_tools.bundle import Bundle, Snapshot
@@ -17,9 +17,6 @@ class Planned(Protocol):
     def edits(self) -> Edits: ...
 
 
-P = TypeVar("P", bound=Planned)
-
-
 def terms(repo: Repo) -> tuple[Currency, Vocabulary]:
     bundle = Snapshot.at(repo, branch_tip(repo, WIKI))
     return Project.of(bundle).money, vocabulary(bundle.read(HEADERS))
@@ -29,7 +26,9 @@ def with_indexes(bundle: Bundle, edits: Edits) -> Edits:
     return {**edits, **indexes.refreshed(bundle, edits, unindexed=[VERDICTS])}
 
 
-def commit(repo: Repo, message: str, plan: Callable[[Bundle], P], dry_run: bool) -> tuple[P, bool]:
+def commit[P: Planned](
+    repo: Repo, message: str, plan: Callable[[Bundle], P], dry_run: bool
+) -> tuple[P, bool]:
     """What `plan` made of the wiki's tip, and whether that moved the wiki."""
     plans: list[tuple[str | None, P]] = []
 

@@ -50,7 +50,7 @@ class Changes:
         return [(before[_work(line)], line) for line in after if _work(line) in before]
 
     @classmethod
-    def between(cls, old: Mapping[str, Line], lines: Sequence[Line]) -> "Changes":
+    def between(cls, old: Mapping[str, Line], lines: Sequence[Line]) -> Changes:
         new = {line.line for line in lines}
         return cls(
             [line for line in lines if line.line not in old],

@@ -77,7 +77,7 @@ def _in_place(page: Document, path: str, existing: Collection[str], target: str)
     try:
         head, body = head_and_body(page.data.decode())
         head = relink_fields(path, head, field)
-    except (UnicodeDecodeError, BadInput):  # conversion names the file and the fault
+    except UnicodeDecodeError, BadInput:  # conversion names the file and the fault
         return replace(page, whole=True)
     body = relink_body(path, body, link) if _FROM_THE_ROOT.search(body) else body
     return replace(page, data=(head + body).encode(), whole=True)

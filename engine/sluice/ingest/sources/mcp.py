@@ -55,7 +55,7 @@ class McpSource(Source):
             said = str(cause).replace(self.url or "\0", public(self.url or ""))
             raise EnvironmentFailed(f"The MCP source {self.name} failed: {said}.") from None
 
-    def _client(self, folder: Path) -> "Client":
+    def _client(self, folder: Path) -> Client:
         with extra("mcp"):
             from mcp import Client, StdioServerParameters, stdio_client
             from mcp.client.oauth import BearerAuth
@@ -71,14 +71,14 @@ class McpSource(Source):
         transport = stdio_client(server, sys.__stderr__ or sys.stderr)
         return Client(transport, read_timeout_seconds=source.SECONDS)
 
-    async def _read(self, client: "Client") -> list[Document | Skipped]:
+    async def _read(self, client: Client) -> list[Document | Skipped]:
         found: list[Document | Skipped] = []
         async with client:
             for uri in self.resources or await _listed(client):
                 found += map(self._document, (await client.read_resource(uri)).contents)
         return found
 
-    def _document(self, part: "TextResourceContents | BlobResourceContents") -> Document | Skipped:
+    def _document(self, part: TextResourceContents | BlobResourceContents) -> Document | Skipped:
         uri, text = str(part.uri), getattr(part, "text", None)
         data = base64.b64decode(getattr(part, "blob", "")) if text is None else text.encode()
         require_size(len(data), public(uri))
@@ -89,7 +89,7 @@ class McpSource(Source):
         return Document(public(uri), place, found, data)
 
 
-async def _listed(client: "Client") -> list[str]:
+async def _listed(client: Client) -> list[str]:
     uris: set[str] = set()
     cursor = None
     for _ in range(MAX_RESOURCES):
