@@ -6,6 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from glob import glob
 from itertools import batched
 from typing import Any
 
@@ -20,8 +21,9 @@ def in_batches[Item, Result](
 ) -> Iterator[Result]:
     """`work` done on each batch of `items`, in order. It may be a closure: workers are forked."""
     batches = list(batched(items, BATCH, strict=False))
-    # Forking is safe only on Linux and with no other thread. It pays from a few batches on.
-    can_fork = sys.platform == "linux" and threading.active_count() == 1
+    # Forking is safe only on Linux and with no other thread, such as a C library's own.
+    # It pays from a few batches on.
+    can_fork = sys.platform == "linux" and len(glob("/proc/self/task/*")) == 1
     workers = min(os.process_cpu_count() or 1, len(batches) // 3, MAX_WORKERS) if can_fork else 1
     if workers < 2:
         yield from map(work, batches)

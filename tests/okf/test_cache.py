@@ -1,11 +1,12 @@
 import os
 import random
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from okf_tools import bundle as bundles
-from okf_tools import parallel
 from okf_tools.bundle import Folder, Snapshot
 from okf_tools.check import check, summaries, survey
 from okf_tools.search import search
@@ -110,8 +111,13 @@ def test_a_folder_gives_the_ids_that_git_gives(write, repo):
     assert write(files).identify(files) == write({}).identify(files) == expected
 
 
-def test_batches_come_back_in_order():
-    items = range(parallel.BATCH * 7 + 1)
-    assert [n for batch in parallel.in_batches(lambda some: [*some], items) for n in batch] == [
-        *items
-    ]
+@pytest.mark.skipif(sys.platform != "linux" or os.process_cpu_count() < 2, reason="nothing forks")
+def test_batches_come_back_in_order_from_other_processes():
+    program = """if True:
+        import os
+        from okf_tools.parallel import BATCH, in_batches
+        items = range(BATCH * 7 + 1)
+        workers, batches = zip(*in_batches(lambda some: (os.getpid(), some), items))
+        print(os.getpid() not in workers, sum(batches, ()) == tuple(items))
+    """
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "True True\n"
