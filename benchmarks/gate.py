@@ -142,7 +142,8 @@ def faults_after_kills(folder: Path, kills: int, seed: int = 1) -> list[str]:
 
 def _kill_while_writing(repo: Repo, args: list[str | Path], after: float) -> None:
     """A kill before the command takes the writers' lock would prove nothing, so wait for that."""
-    child = subprocess.Popen([SLUICE, *args], cwd=repo.root, stdout=subprocess.DEVNULL)
+    quiet = subprocess.DEVNULL
+    child = subprocess.Popen([SLUICE, *args], cwd=repo.root, stdout=quiet, stderr=quiet)
     while child.poll() is None and not _is_locked(repo):
         time.sleep(0.002)
     time.sleep(after)

@@ -7,7 +7,7 @@ from itertools import count
 
 from okf_tools.errors import BadInput
 from okf_tools.git import Difference, Edits, Move, Repo
-from sluice.review.standing import Register
+from sluice.review.register import Register
 from sluice_gate import layout
 from sluice_gate.layout import OUTPUT, REVIEWS, WIKI
 from sluice_gate.record import Record

@@ -6,7 +6,7 @@ from okf_tools.errors import BadInput
 from okf_tools.git import Repo
 from sluice.proposals.proposal import Proposal
 from sluice.review.page import draft, page
-from sluice.review.standing import Register
+from sluice.review.register import Register
 from sluice.review.views import reopened
 from sluice_gate.layout import known_tips, page_path, review_branch, verdict_path
 from sluice_gate.verdict import Verdict

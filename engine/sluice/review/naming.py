@@ -5,7 +5,6 @@ from collections.abc import Collection
 
 from okf_tools.errors import BadInput
 from sluice.review.desk import Desk, one_id
-from sluice.runs import store
 
 _LABEL = re.compile(r"[DF][1-9]\d{0,2}", re.IGNORECASE)
 
@@ -26,6 +25,7 @@ def named(desk: Desk, typed: str, run: str, ids: Collection[str], missing: str) 
 def _labelled(desk: Desk, label: str, only: str) -> str | None:
     """Each report numbers its own proposals, and nothing says which report the user has read."""
     from sluice.report.subject import Subject
+    from sluice.runs import store
 
     meanings: dict[str, str] = {}
     for run_id in [only] if only else reversed(store.run_ids(desk.repo, desk.output)):

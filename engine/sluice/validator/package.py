@@ -4,15 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 
-import pulp
-
 from sluice.proposals.proposal import Proposal
 from sluice.proposals.wording import number
-from sluice.validator.solver import solve
 
 
 def select(proposals: Sequence[Proposal], limits: Mapping[str, Decimal]) -> list[Proposal]:
     """The set with the largest mean saving. Approved proposals come before any others."""
+    import pulp  # slow to load, and a command that only reads a package never needs it
+
+    from sluice.validator.solver import solve
+
     if not proposals:
         return []
     programme = pulp.LpProblem("package", pulp.LpMaximize)

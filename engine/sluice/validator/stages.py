@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
-import pulp
-
 from sluice.knowledge.project import Project
 from sluice.proposals.measure import AMOUNT_LEVERS, LARGEST, Change, Measure
 from sluice.proposals.proposal import Economics, Judgement, Saving
@@ -14,7 +12,6 @@ from sluice.proposals.wording import amount, name, number
 from sluice.validator import simulation
 from sluice.validator.cashflow import HUNDRED, Cashflow, Cut, last_year
 from sluice.validator.economics import economics, nominal
-from sluice.validator.solver import solve
 from sluice_gate.policy import Tolerances
 from sluice_gate.schedule import Line
 
@@ -135,6 +132,10 @@ def _out_of_scale(case: Case) -> str | None:
 
 def _most_given(cuts: list[tuple[str, float]], cap: float) -> dict[str, tuple[float, float]]:
     """For each line, the percentage asked of it and the most of that which it can give."""
+    import pulp
+
+    from sluice.validator.solver import solve
+
     programme = pulp.LpProblem("ceiling", pulp.LpMaximize)
     takes: dict[str, list[pulp.LpVariable]] = {}
     for at, (line, percent) in enumerate(cuts):

@@ -118,6 +118,7 @@ def feedback(visit: Visit) -> Answer:
         raise BadInput(f"Feedback is one of {', '.join(OFFERS)}, not {visit.name}.")
     fields = {field.name: field.read(visit.form) for field in offer.fields}
     path = give(visit.subject.repo, visit.name, _expert(visit), _words(visit), **fields)
+    visit.now.reader.took_feedback(visit.now)
     return _done(
         f"Saved as {path}. The next run uses it.", f"{visit.home()}/feedback?kind={visit.name}"
     )

@@ -10,6 +10,7 @@ from sluice.proposals.proposal import Proposal
 from sluice.report.today import Today
 from sluice.review.deciding import Written
 from sluice.review.pending import Waiting
+from sluice_gate.layout import WIKI, branch_tip
 
 
 class Moment:
@@ -47,11 +48,16 @@ class Reader:
         return moment
 
     def decided(self, before: Moment, draft: Waiting, written: Written) -> None:
-        """Spares the next page a reading of every draft, where this verdict is all that is new."""
-        ref = f"refs/heads/{written.branch}"
-        if not draft.note and self.repo.read_commit(written.commit).parents == (
-            before.refs.get(ref),
-        ):
+        if not draft.note:
             judged = replace(draft, blob=written.blob, decision=written.decision)
-            today = Today(self.repo, [judged if each is draft else each for each in before.drafts])
-            self._latest = Moment(self, {**before.refs, ref: written.commit}, today)
+            drafts = [judged if each is draft else each for each in before.drafts]
+            self._carry(before, written.branch, written.commit, drafts)
+
+    def took_feedback(self, before: Moment) -> None:
+        self._carry(before, WIKI, branch_tip(self.repo, WIKI), before.drafts)
+
+    def _carry(self, before: Moment, branch: str, commit: str, drafts: list[Waiting]) -> None:
+        """Spares the next page a reading of every draft, where this commit is all that is new."""
+        ref = f"refs/heads/{branch}"
+        if self.repo.read_commit(commit).parents == (before.refs.get(ref),):
+            self._latest = Moment(self, {**before.refs, ref: commit}, Today(self.repo, drafts))

@@ -53,7 +53,6 @@ def command(
     from sluice.agents.launching import exit_code, explain, launch
     from sluice.runs.run import unseen_edits
     from sluice.runs.summary import run_json
-    from sluice.service import notices
 
     options = replace(options, run_id=run_id)
     setup = _at_the_terminal(setup, plan_review, proposal_review)
@@ -67,8 +66,11 @@ def command(
     if warning := unseen_edits(repo := Repo()):
         progress(warning)
     recorded = launch(repo, options, setup)
-    if notify and (warning := notices.notify(repo, recorded, notify)):
-        progress(warning)
+    if notify:
+        from sluice.service import notices
+
+        if warning := notices.notify(repo, recorded, notify):
+            progress(warning)
     if as_json:
         emit(run_json(recorded))
     else:
