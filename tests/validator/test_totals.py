@@ -4,8 +4,10 @@ from decimal import Decimal
 
 import pytest
 
+from okf_tools.errors import EnvironmentFailed
 from sluice.proposals.proposal import Judged, Saving
 from sluice.runs.outside import current_wiki, validate
+from sluice.validator import solver
 from sluice.validator.package import use
 from sluice.validator.totals import package
 from tests.projects import cut, make, terms
@@ -139,3 +141,10 @@ def test_a_price_finding_shares_only_the_work_that_a_design_takes_away(
     designs = [approved(supported(propose(change))) for change in changes]
     found = pack(propose(REPRICED), *designs)
     assert (found.price.nominal, found.between_kinds) == (50_000, common)
+
+
+def test_a_package_that_runs_out_of_time_is_no_answer(propose, pack, monkeypatch):
+    gains = [gain(propose, 100 + 7 * n, uses={"days": 5 + n}) for n in range(6)]
+    monkeypatch.setattr(solver, "TIME_LIMIT", 1e-9)
+    with pytest.raises(EnvironmentFailed, match="stopped on the package: TimeLimit"):
+        pack(*gains, days=Decimal(20))
