@@ -58,7 +58,7 @@ class Trials:
         self.files = {str(mutant.path) for mutant in sample}
         self.reaching: dict[tuple[str, int], set[pytest.Item]] = defaultdict(set)
         self.seconds: dict[pytest.Item, float] = {}
-        self.survivors: list[Mutant] = []
+        self.killed = 0
 
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         for test in session.items:
@@ -71,8 +71,9 @@ class Trials:
             pytest.exit("A test fails when it is repeated, so it would seem to kill every mutant")
         for mutant in self.sample:
             reaching = set().union(*(self.reaching[str(mutant.path), at] for at in mutant.lines))
-            if not self.caught(mutant.path, mutant.source(), reaching):
-                self.survivors.append(mutant)
+            if self.caught(mutant.path, mutant.source(), reaching):
+                self.killed += 1
+            else:
                 print(f"survived: {mutant}", file=sys.stderr, flush=True)
         return True
 
@@ -116,7 +117,7 @@ class Trials:
         codes = {(code.co_filename, code.co_qualname): code for code in _codes(module)}
         for function in self.functions:
             old = function.__code__
-            if "<" not in old.co_qualname:
+            if "<" not in old.co_qualname and old.co_name != "__annotate__":
                 function.__code__ = codes.get((old.co_filename, old.co_qualname), old)
             for value in function.__globals__.values():
                 getattr(value, "cache_clear", int)()
@@ -136,14 +137,15 @@ def _passes(test: pytest.Item) -> bool:
 
 
 def try_area(name: str, seed: int, sample: int) -> None:
-    """Runs inside the copy, and prints how many mutants were tried and how many survived."""
+    """Runs inside the copy, and prints how many mutants were tried and how many were killed."""
     area = AREAS[name]
     paths = sorted(path for pattern in area.sources for path in Path.cwd().glob(pattern))
     found = [mutant for path in paths for mutant in mutants(path)]
     trials = Trials(random.Random(seed).sample(found, min(sample or area.sample, len(found))))
-    if pytest.main(["-qq", "--tb=no", "--capture=sys", "--basetemp=tmp", *area.tests], [trials]):
+    flags = "-qq", "--numprocesses=0", "--tb=no", "--capture=sys", "--basetemp=tmp"
+    if pytest.main([*flags, *area.tests], [trials]):
         sys.exit("The tests must pass before they are tried on mutants.")
-    print(json.dumps([len(found), len(trials.sample), len(trials.survivors)]))
+    print(json.dumps([len(found), len(trials.sample), trials.killed]))
 
 
 def scratch_copy(folder: Path) -> Path:
@@ -165,9 +167,9 @@ def figures(areas: Sequence[str] = (), seed: int = 1, sample: int = 0) -> Iterat
         for name in areas or AREAS:
             call = f"from benchmarks.mutation import try_area; try_area{name, seed, sample}"
             output = subprocess.check_output([python, "-c", call], cwd=folder)
-            found, tried, survived = json.loads(output.splitlines()[-1])
+            found, tried, killed = json.loads(output.splitlines()[-1])
             what = f"Mutants killed: {name}, {tried} tried of {found:,}"
-            yield Figure(what, 100 * (tried - survived) / tried, "%", "90%")
+            yield Figure(what, 100 * killed / tried, "%", "90%")
 
 
 if __name__ == "__main__":
