@@ -1,7 +1,7 @@
 """The gate of `output`."""
 
 from sluice_gate.appending import Policies, judge_output
-from sluice_gate.layout import rejection_path
+from sluice_gate.layout import concurrence_path, rejection_path
 from tests.gate.clones import EXPERT, POLICY
 
 
@@ -10,9 +10,9 @@ def broken(road, new, published=None):
     return [found.rule for found in judge_output(road.repo, road.tip("output"), new, policies)]
 
 
-def recorded(road, text):
+def recorded(road, text, path=rejection_path):
     blob = road.repo.run("hash-object", "--stdin", stdin=text.encode()).decode()
-    return road.built({rejection_path(road.ids[0], blob): text}, "output")
+    return road.built({path(road.ids[0], blob): text}, "output")
 
 
 def test_output_is_only_appended_to(road):
@@ -38,6 +38,15 @@ def test_a_rejection_passes_the_checks_of_reviewer_and_proposal(road):
     assert broken(road, recorded(road, stranger)) == ["unlisted-reviewer"]
     assert broken(road, recorded(road, road.verdict(0, "rejected", digest=1))) == ["wrong-figures"]
     assert broken(road, recorded(road, road.verdict(0, "approved"))) == ["bad-record"]
+
+
+def test_an_agreeing_view_passes_the_same_checks(road):
+    def agreeing(text):
+        return broken(road, recorded(road, text, concurrence_path))
+
+    assert agreeing(road.verdict(0)) == []
+    assert agreeing(road.verdict(0, reviewer="stranger@example.org")) == ["unlisted-reviewer"]
+    assert agreeing(road.show(road.path(), "review/r1")) == ["bad-record"]
 
 
 def test_a_reviewer_s_rejections_outlive_their_listing_but_they_can_add_none(road):

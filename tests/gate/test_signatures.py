@@ -69,6 +69,13 @@ def test_an_expert_whose_git_does_not_sign_hears_of_it_before_promote(signed):
     assert f"until {EXPERT} signs it" in signed.sluice("sync").out
 
 
+def test_a_signed_commit_of_an_unreadable_file_proves_no_later_verdict(signed):
+    approval = signed.verdict(reviewer=EXPERT)
+    by_hand(signed, "---\nnever closed\n")
+    by_hand(signed, approval, "-c", "commit.gpgsign=false")
+    assert "[unsigned-verdict]" in signed.sluice("promote", "r1", "--defer", code=1).err
+
+
 def test_a_squash_drops_the_proof(signed):
     signed.decide(0, "approved", "--reviewer", EXPERT)
     signed.sluice("promote", "r1", "--defer", "--prepare")
