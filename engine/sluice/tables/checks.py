@@ -101,7 +101,7 @@ def _afterwords(table: Table, entries: list[Entry]) -> Iterator[str]:
         if entry.kind == Kind.AFTERWORD and entry.amount:
             yield (
                 f"{table.sheet.place(row.number)}: {row.label!r}, {entry.amount:,.2f}, follows the "
-                f"last total and was left out. For a cost line, pass --keep-row {row.number}."
+                f"costs and was left out. For a cost line, pass --keep-row {row.number}."
             )
 
 

@@ -1,10 +1,13 @@
 """One offer's rows, sorted into lines and the rest in the way that its totals bear out."""
 
+from decimal import Decimal
+from itertools import takewhile
+
 from sluice.tables.assemblies import settle_assemblies, settle_unmarked
 from sluice.tables.choices import Choices
 from sluice.tables.layout import Table
 from sluice.tables.numbering import is_numbered
-from sluice.tables.outline import COSTS, Entry, Kind, outline
+from sluice.tables.outline import COSTS, Entry, Kind, outline, sum_of
 from sluice.tables.rows import Row
 from sluice.tables.sections import assign
 from sluice.tables.selection import Part
@@ -12,6 +15,8 @@ from sluice.tables.subtotals import settle_bare_amounts, settle_measured_totals
 from sluice.tables.summaries import drop_breakdowns, drop_collections, drop_summaries
 from sluice.tables.totals import Sums
 from sluice.tables.vocabulary import Vocabulary
+
+_LEAST_COST = Decimal(10)
 
 
 def reckon(part: Part, rows: list[Row], choices: Choices, known: Vocabulary) -> list[Entry]:
@@ -91,7 +96,15 @@ def _tried(
     closing = tried[end] if 0 < end < len(tried) else None
     if closing and closing.kind == Kind.TOTAL and not known.has("subtotal", closing.row.label):
         _set_aside(tried[end:], bare)
+    elif not any(entry.states_a_sum for entry in tried):
+        _set_aside([entry for entry in _small_change(tried) if entry.amount], bare)
     return tried
+
+
+def _small_change(entries: list[Entry]) -> list[Entry]:
+    """The last rows, while their figures can only be counts or percentages beside the costs."""
+    least = min(_LEAST_COST, sum_of(entry for entry in entries if entry.in_base_bid) / 1000)
+    return list(takewhile(lambda e: not e.row.extension and abs(e.value) < least, entries[::-1]))
 
 
 def _set_aside(closing: list[Entry], bare: set[Entry]) -> None:
