@@ -10,11 +10,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain, filterfalse, pairwise
+from itertools import chain, pairwise
 from typing import Protocol, Self
 
 from sluice.grounding.glossary import Term
-from sluice.grounding.words import SMALL, Phrase, split, stem, stem_set
+from sluice.grounding.words import Phrase, split, stem, stem_set, stemmed
 
 _PREFIX = re.compile(r"(?:[a-z]+[-. ]?)?\d+")
 _SPACED = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
@@ -118,8 +118,7 @@ class Index:
         return Counter(chain(*(self._places[form] for form in self._forms.get(phrase[0], ()))))
 
     def _join(self, at: int) -> str:
-        words = filterfalse(SMALL.__contains__, _words(self.clauses[at]))
-        return f" {' '.join(map(stem, words))} "
+        return f" {' '.join(stemmed(_words(self.clauses[at])))} "
 
     def _uses(self, term: Term) -> dict[int, float]:
         uses: dict[int, float] = defaultdict(float)

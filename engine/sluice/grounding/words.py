@@ -1,6 +1,7 @@
 """Text as words that can be compared: lower case, stemmed, without the small ones."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import filterfalse
 
@@ -42,7 +43,12 @@ def stem(word: str) -> str:
 
 
 def stems(text: str) -> Phrase:
-    return tuple(map(stem, filterfalse(SMALL.__contains__, split(text))))
+    return stemmed(split(text))
+
+
+def stemmed(words: Iterable[str]) -> Phrase:
+    """Without the small words."""
+    return tuple(map(stem, filterfalse(SMALL.__contains__, words)))
 
 
 @lru_cache(maxsize=4096)

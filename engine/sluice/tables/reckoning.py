@@ -97,18 +97,19 @@ def _tried(
     if closing and closing.kind == Kind.TOTAL and not known.has("subtotal", closing.row.label):
         _set_aside(tried[end:], bare)
     elif not any(entry.states_a_sum for entry in tried):
-        _set_aside([entry for entry in _small_change(tried) if entry.amount], bare)
+        _set_aside(_small_change(tried), bare)
     return tried
 
 
 def _small_change(entries: list[Entry]) -> list[Entry]:
     """The last rows, while their figures can only be counts or percentages beside the costs."""
     least = min(_LEAST_COST, sum_of(entry for entry in entries if entry.in_base_bid) / 1000)
-    return list(takewhile(lambda e: not e.row.extension and abs(e.value) < least, entries[::-1]))
+    last = takewhile(lambda e: not e.row.extension and abs(e.value) < least, reversed(entries))
+    return [entry for entry in last if entry.amount]
 
 
 def _set_aside(closing: list[Entry], bare: set[Entry]) -> None:
-    """Loose figures after the last total are a bid bond, an estimate, a floor area or the like."""
+    """Loose figures after the costs are a bid bond, an estimate, a floor area or the like."""
     lines = [entry for entry in closing if entry.kind == Kind.LINE]
     goes_on = any(is_numbered(e.row) or e.row.unit or e.row.extension for e in lines)
     if not goes_on and all(entry.confirmed for entry in closing if entry.states_a_sum):

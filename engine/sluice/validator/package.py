@@ -10,12 +10,12 @@ from sluice.proposals.wording import number
 
 def select(proposals: Sequence[Proposal], limits: Mapping[str, Decimal]) -> list[Proposal]:
     """The set with the largest mean saving. Approved proposals come before any others."""
+    if not proposals:
+        return []
     import pulp  # slow to load, and a command that only reads a package never needs it
 
     from sluice.validator.solver import solve
 
-    if not proposals:
-        return []
     programme = pulp.LpProblem("package", pulp.LpMaximize)
     take = {p.id: programme.add_variable(f"p{p.id}", cat=pulp.LpBinary) for p in proposals}
     for rivals in _rivals(proposals):
